@@ -65,6 +65,9 @@ func (a *arena) allocate(size uintptr) (block uintptr) {
 		if err != nil {
 			return 0
 		}
+		if a.end != 0 { // most pages never fill the first
+			prefault(chunk, chunkSize)
+		}
 		a.next, a.end = chunk, chunk+chunkSize
 	}
 	*at[uintptr](a.next) = usable

@@ -28,8 +28,9 @@ func parseProgram(tls *libc.TLS, state uintptr) int32
 func createFunction(tls *libc.TLS, ctx, definition uintptr) raw
 
 // parseAlone takes the steps of QuickJS's __JS_EvalInternal for a script or module that is only to be saved,
-// in order to call placeFunctions between its two passes. It frees nothing: its runtime is about to close.
-func (c *Context) parseAlone(source, name string, goal Goal) (Code, error) {
+// in order to call prepareFunctions between its two passes. It frees nothing: its runtime is about to close.
+func (c *Context) parseAlone(source, name string, goal Goal) (Code, sourceID, error) {
+	texts := excerpter{context: c, text: source}
 	v, err := c.run(func() raw {
 		text, file := c.terminated(source), c.terminated(name)
 		address := lib.Xjs_mallocz(c.tls, c.ptr, lib.Size_t(unsafe.Sizeof(lib.TJSParseState{})))
@@ -61,7 +62,7 @@ func (c *Context) parseAlone(source, name string, goal Goal) (Code, error) {
 		if definition.Fbody_scope = definition.Fscope_level; parseProgram(c.tls, address) != 0 {
 			return exception()
 		}
-		placeFunctions(root)
+		prepareFunctions(root, &texts)
 		module, hasAwait := definition.Fmodule, definition.Fhas_await
 		function := createFunction(c.tls, c.ptr, root)
 		if module == 0 || function.Ftag == lib.EJS_TAG_EXCEPTION {
@@ -71,7 +72,7 @@ func (c *Context) parseAlone(source, name string, goal Goal) (Code, error) {
 		m.Ffunc_obj, *byteAfter(&m.Finit_func) = function, byte(hasAwait) // has_tla
 		return tagged(lib.EJS_TAG_MODULE, uint64(module)).retain()
 	})
-	return Code{v}, err
+	return Code{v}, texts.id, err
 }
 
 // byteAfter locates an eight-bit field, which has no name of its own in Go, by the field before it.
@@ -79,10 +80,10 @@ func byteAfter[T any](field *T) *byte {
 	return (*byte)(unsafe.Add(unsafe.Pointer(field), unsafe.Sizeof(*field)))
 }
 
-// placeFunctions gives the functions that the parser makes up, such as a class's field initializer, the
-// position of their neighbour. QuickJS puts them at the start of the file, and counts its way there and back
-// for their line numbers, which is half the time that a large bundle takes to compile.
-func placeFunctions(address uintptr) {
+// prepareFunctions replaces the texts of the functions within one. It also gives those that the parser makes up, such
+// as a class's field initializer, the position of their neighbour. QuickJS puts them at the start of the file, and
+// counts its way there and back for their line numbers, which is half the time that a large bundle takes to compile.
+func prepareFunctions(address uintptr, texts *excerpter) {
 	parent := at[lib.TJSFunctionDef](address)
 	position, list := parent.Fsource_pos, address+unsafe.Offsetof(parent.Fchild_list)
 	for link := parent.Fchild_list.Fnext; link != list; link = at[lib.Tlist_head](link).Fnext {
@@ -92,6 +93,7 @@ func placeFunctions(address uintptr) {
 			definition.Fsource_pos = position
 		}
 		position = definition.Fsource_pos
-		placeFunctions(child)
+		texts.replaceText(definition)
+		prepareFunctions(child, texts)
 	}
 }

@@ -120,6 +120,12 @@ var arrayMethods [40]lib.TJSCFunctionListEntry
 //go:linkname arrayJoin modernc.org/libquickjs._js_array_join
 func arrayJoin(tls *libc.TLS, ctx uintptr, this raw, argc int32, argv uintptr, magic int32) raw
 
+//go:linkname functionMethods modernc.org/libquickjs._js_function_proto_funcs
+var functionMethods [8]lib.TJSCFunctionListEntry
+
+//go:linkname functionToString modernc.org/libquickjs._js_function_toString
+func functionToString(tls *libc.TLS, ctx uintptr, this raw, argc int32, argv uintptr) raw
+
 // at views memory that Go does not manage, or a Go object that is kept alive elsewhere.
 func at[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
 
@@ -178,10 +184,11 @@ func zonelessDate(c *Context, text string) string {
 
 // frameCode returns the bytecode that a stack frame runs, or nil for a built-in function.
 func frameCode(frame *lib.TJSStackFrame) *lib.TJSFunctionBytecode {
-	function := fromRaw(frame.Fcur_func)
-	if !function.IsObject() || function.class() == lib.EJS_CLASS_C_FUNCTION {
-		return nil
-	}
+	return functionCode(fromRaw(frame.Fcur_func))
+}
+
+// functionCode returns the bytecode of a script's function, or nil for any other value.
+func functionCode(function Value) *lib.TJSFunctionBytecode {
 	switch function.class() {
 	case lib.EJS_CLASS_BYTECODE_FUNCTION, lib.EJS_CLASS_GENERATOR_FUNCTION,
 		lib.EJS_CLASS_ASYNC_FUNCTION, lib.EJS_CLASS_ASYNC_GENERATOR_FUNCTION:

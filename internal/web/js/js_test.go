@@ -124,7 +124,7 @@ func TestModules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if modules[name], err = c.LoadModule(bytecode); err != nil {
+		if modules[name], err = c.LoadModule(bytecode, source); err != nil {
 			t.Fatal(err)
 		}
 	}

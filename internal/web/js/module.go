@@ -21,9 +21,9 @@ type ModuleRequest struct {
 }
 
 // LoadModule reads a module's bytecode. Its name is the referrer of its imports.
-func (c *Context) LoadModule(bytecode []byte) (*Module, error) {
+func (c *Context) LoadModule(bytecode []byte, source string) (*Module, error) {
 	defer c.runtime.Leave(c.runtime.Enter())
-	code, err := c.Load(bytecode)
+	code, err := c.Load(bytecode, source)
 	if err != nil {
 		return nil, err
 	}

@@ -68,6 +68,7 @@ type Runtime struct {
 	borrowed string       // a Go string that QuickJS is reading; here it cannot be on a stack that moves
 	calls    []*Call      // one for each depth of native call, reused
 	joining  []Value      // the arrays that join is at
+	sources  map[sourceID]string
 	collector
 	placeholders placeholders
 
@@ -127,6 +128,7 @@ func fillTables() {
 	hookDates()
 	hookRegExps()
 	hookArrays()
+	hookFunctions()
 }
 
 // Close frees all that the runtime holds. Its Refs then give undefined. While a script is running,
@@ -145,7 +147,7 @@ func (r *Runtime) Close() {
 	for _, ref := range r.refs {
 		ref.value, ref.runtime = Undefined, nil
 	}
-	r.scoped, r.hosts, r.refs, r.interned, r.calls = nil, nil, nil, nil, nil
+	r.scoped, r.hosts, r.refs, r.interned, r.calls, r.sources = nil, nil, nil, nil, nil, nil
 	go r.arena.system.Close() // unmapping takes time that the next page can use
 	r.tls.Close()
 	r.pin.Unpin()

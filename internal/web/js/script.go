@@ -1,6 +1,7 @@
 package js
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	lib "modernc.org/libquickjs"
@@ -48,8 +49,12 @@ func (c *Context) Run(code Code) (Value, error) {
 	return c.run(func() raw { return lib.XJS_EvalFunction(c.tls, c.ptr, code.value.retain()) })
 }
 
-// Load reads bytecode from Compile or Save. QuickJS does not check it, so it must come from this build.
-func (c *Context) Load(bytecode []byte) (Code, error) {
+// Load reads the bytecode that Compile made of a source. QuickJS does not check it, so it must come from this build.
+func (c *Context) Load(bytecode []byte, source string) (Code, error) {
+	if id := sourceID(binary.LittleEndian.Uint64(bytecode)); id != 0 {
+		c.runtime.keepSource(id, source)
+	}
+	bytecode = bytecode[sourceIDSize:]
 	v, err := c.run(func() raw {
 		address, length := c.runtime.lend(unsafe.String(unsafe.SliceData(bytecode), len(bytecode)))
 		defer c.runtime.lend("")
@@ -58,8 +63,7 @@ func (c *Context) Load(bytecode []byte) (Code, error) {
 	return Code{v}, err
 }
 
-// Save returns the bytecode of a script that has not run yet.
-func (c *Context) Save(code Code) ([]byte, error) {
+func (c *Context) save(code Code, source sourceID) ([]byte, error) {
 	out := c.tls.Alloc(8)
 	defer c.tls.Free(8)
 	data := lib.XJS_WriteObject(c.tls, c.ptr, out, code.value.raw(), lib.MJS_WRITE_OBJ_BYTECODE)
@@ -67,7 +71,7 @@ func (c *Context) Save(code Code) ([]byte, error) {
 		return nil, c.caught()
 	}
 	defer lib.Xjs_free(c.tls, c.ptr, data)
-	return append([]byte(nil), unsafe.Slice(at[byte](data), *at[lib.Size_t](out))...), nil
+	return append(binary.LittleEndian.AppendUint64(nil, uint64(source)), unsafe.Slice(at[byte](data), *at[lib.Size_t](out))...), nil
 }
 
 // CompileError is a script's syntax error, apart from any runtime.
@@ -93,7 +97,7 @@ func Compile(source, name string, goal Goal, memoryLimit int64) ([]byte, error) 
 	}
 	lib.XJS_AddIntrinsicEval(c.tls, c.ptr)
 	lib.XJS_AddIntrinsicRegExpCompiler(c.tls, c.ptr)
-	code, err := c.parseAlone(source, name, goal)
+	code, id, err := c.parseAlone(source, name, goal)
 	if thrown, ok := err.(*Exception); ok { //nolint:errorlint // parseAlone wraps nothing
 		object := thrown.Value()
 		number := func(key Key) int {
@@ -105,5 +109,5 @@ func Compile(source, name string, goal Goal, memoryLimit int64) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	return c.Save(code)
+	return c.save(code, id)
 }

@@ -64,6 +64,7 @@ func looseMembers(members func() []Member) func() []*member {
 
 // Library is JavaScript of our own, which runs in a realm when one of its exports is first used.
 type Library struct {
+	source   func() string
 	code     func() ([]byte, error)
 	natives  func() []*member
 	exposure Exposure
@@ -74,7 +75,7 @@ type Library struct {
 // not refer to its own exports as globals, nor assign to any global.
 func Script(name string, source func() string, natives func() []Member, globals ...string) *Library {
 	compile := func() ([]byte, error) { return js.Compile(source(), InternalScheme+name, js.Script, 0) }
-	library := &Library{sync.OnceValues(compile), looseMembers(natives), Windows}
+	library := &Library{source, sync.OnceValues(compile), looseMembers(natives), Windows}
 	for _, export := range globals {
 		declared.globals = append(declared.globals, global{export, libraryExport{library, export}, &library.exposure})
 	}
@@ -108,7 +109,7 @@ func (l *Library) run(r *Realm) (js.Value, error) {
 	if err != nil {
 		return js.Undefined, err
 	}
-	code, err := r.JS.Load(bytecode)
+	code, err := r.JS.Load(bytecode, l.source())
 	if err != nil {
 		return js.Undefined, err
 	}

@@ -51,7 +51,7 @@ func (l *Loader) Prepare(script *page.Script, ready func(run func())) {
 		r.Mute(name)
 	}
 	compiled := func(bytecode []byte, err error) {
-		ready(func() { r.Run(func() error { return l.run(bytecode, err) }) })
+		ready(func() { r.Run(func() error { return l.run(script, bytecode, err) }) })
 	}
 	switch size := len(script.Source); {
 	case script.External && size >= smallSource:
@@ -69,11 +69,11 @@ func (l *Loader) Prepare(script *page.Script, ready func(run func())) {
 }
 
 // run runs a classic script, unless compiling it gave an error.
-func (l *Loader) run(bytecode []byte, err error) error {
+func (l *Loader) run(script *page.Script, bytecode []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	code, err := l.realm.JS.Load(bytecode)
+	code, err := l.realm.JS.Load(bytecode, script.Source)
 	if err == nil {
 		_, err = l.realm.JS.Run(code)
 	}

@@ -113,7 +113,7 @@ func (l *Loader) compileModule(m *module, script *page.Script, done func()) {
 		c := l.realm.JS
 		scope := c.Runtime().Enter()
 		if err == nil {
-			err = l.instantiate(m, script.URL, bytecode)
+			err = l.instantiate(m, script, bytecode)
 		}
 		if err != nil {
 			// Every script that imports the module is to throw the same object.
@@ -124,9 +124,9 @@ func (l *Loader) compileModule(m *module, script *page.Script, done func()) {
 	})
 }
 
-func (l *Loader) instantiate(m *module, url *weburl.URL, bytecode []byte) (err error) {
-	c := l.realm.JS
-	if m.code, err = c.LoadModule(bytecode); err != nil {
+func (l *Loader) instantiate(m *module, script *page.Script, bytecode []byte) (err error) {
+	c, url := l.realm.JS, script.URL
+	if m.code, err = c.LoadModule(bytecode, script.Source); err != nil {
 		return err
 	}
 	for _, request := range m.code.Requests() {

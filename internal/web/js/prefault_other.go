@@ -1,0 +1,5 @@
+//go:build !linux
+
+package js
+
+func prefault(_, _ uintptr) {}
