@@ -12,7 +12,7 @@ import (
 func benchReading(ctx context.Context, binary string, arguments []string) error {
 	all := map[string]func(ctx context.Context, binary, scratch string, arguments []string) error{
 		"amiibo": benchAmiibo, "large-site": benchLargeSite, "cache-search": benchCacheSearch,
-		"bad-inputs": benchBadInputs, "navigations": benchNavigations, "sessions": benchSessions,
+		"bad-inputs": benchBadInputs, "navigations": benchNavigations, "sessions": benchSessions, "features": benchFeatures,
 	}
 	run := all[arguments[0]]
 	if run == nil {

@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"testing"
 )
 
 const key = "key-for-the-test"
@@ -104,8 +103,14 @@ type Server struct {
 	requests []string
 }
 
+// Test is what a Server needs of a testing.TB.
+type Test interface {
+	Errorf(format string, values ...any)
+	Cleanup(func())
+}
+
 // NewServer serves a model until the test ends. A request that its provider would refuse fails the test.
-func NewServer(t testing.TB, provider Provider, policy Policy) *Server {
+func NewServer(t Test, provider Provider, policy Policy) *Server {
 	s := &Server{provider: provider}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a part of it is refused below
