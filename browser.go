@@ -120,7 +120,8 @@ type Browser struct {
 	knowledge         *cache.Cache
 	jobs              jobs
 	// secrets are those that have left the vault, which nothing may show.
-	secrets secret.Set
+	secrets    secret.Set
+	forwarding forwarding
 
 	mu       sync.Mutex
 	sessions []*Session

@@ -149,6 +149,7 @@ func (c *call) lend(limit time.Duration) (summary string, err error) {
 	show := func(to engine.Navigation) error { return c.navigate(visible, to) }
 	if entry := c.currentEntry(); entry.Posted {
 		err = c.showAgain(show)
+		c.host.Traffic().DropAnswers(c.tab)
 	} else {
 		err = show(engine.Navigation{URL: entry.URL, Replace: true})
 	}

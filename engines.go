@@ -57,6 +57,7 @@ func (b *Browser) newHost() (*host.Host, error) {
 	o := b.options
 	h, err := host.New(host.Config{
 		Network: network.Config{
+			MayForward: b.checkForward,
 			AllowHosts: o.AllowHosts, AllowPrivate: o.AllowPrivate,
 			CAFile: o.CAFile, InsecureHosts: o.InsecureHosts, NoCache: o.NoCache, NoLoopback: o.NoLoopback,
 			Proxy: o.Proxy, FallbackProxies: o.FallbackProxies, ProxyFromEnvironment: true, ConnectionsPerHost: o.ConnectionsPerHost,

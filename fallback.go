@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
@@ -16,6 +17,8 @@ const (
 	enoughControls = 5
 	// placeholderBytes is the length up to which a text may be a mere promise of a page.
 	placeholderBytes = 160
+	// answerPatience is how long a move to Chrome waits for the answer to a script's POST.
+	answerPatience = 10 * time.Second
 )
 
 // open navigates, on the engine that is due: Chrome if asked for, and the session's own again once
@@ -109,11 +112,33 @@ func (c *call) fallBack(page *snapshot.Page) (*snapshot.Page, error) {
 		}
 		return page, nil
 	}
+	release := c.host.Traffic().HoldCalls(c.tab)
+	defer func() { release(c.engine.Name() == engineChrome) }()
+	if c.host.Traffic().Unanswered(c.tab) != nil {
+		before := page
+		var err error
+		if page, err = c.awaitAnswers(); err != nil {
+			return nil, err
+		}
+		if !page.SameDocument(before) {
+			release(false)
+			return c.arrive(before)
+		}
+		if reason = unbuilt(page, c.journal.faults, c.engine.Name(), c.outcome.TimedOut); reason == "" {
+			return page, nil
+		}
+		if call := c.host.Traffic().Unanswered(c.tab); call != nil {
+			c.notify("the page may be incomplete: %s. It was not moved to Chrome, which would send again its %s to %s, still without an answer",
+				reason, briefly(call.Method), briefly(c.maskURLs(call.URL)))
+			return page, nil
+		}
+	}
 	left, outcome := c.engine.Name(), c.outcome
 	undo := c.host.RestoreRemoved(c.tab, originOf(page.View().URL))
 	err := c.showAgain(c.moveToChrome)
 	if c.engine.Name() != engineChrome {
 		undo()
+		c.host.Traffic().DropAnswers(c.tab)
 	}
 	switch {
 	case c.ctx.Err() != nil:
@@ -127,6 +152,18 @@ func (c *call) fallBack(page *snapshot.Page) (*snapshot.Page, error) {
 	return page, nil
 }
 
+// awaitAnswers lets the page run until its POSTs and the like are answered, or patience ends, and captures it.
+func (c *call) awaitAnswers() (*snapshot.Page, error) {
+	c.deadline = c.deadline.Add(answerPatience)
+	for end, last := time.Now().Add(answerPatience), false; !last && c.dialog == nil; {
+		last = c.host.Traffic().Unanswered(c.tab) == nil || time.Now().After(end) // one more round, in which the page takes the answer
+		if err := c.execute(engine.Action{Kind: engine.Wait, Duration: 50 * time.Millisecond}); err != nil {
+			return nil, err
+		}
+	}
+	return c.capture()
+}
+
 // showAgain has navigate show the current document from the response that was already received, and
 // its scripts get the answers that they had, so that no POST or one-time link is sent twice.
 func (c *call) showAgain(navigate func(engine.Navigation) error) error {
@@ -134,7 +171,7 @@ func (c *call) showAgain(navigate func(engine.Navigation) error) error {
 	if response == nil || siteOf(response.URL) != siteOf(c.currentEntry().URL) {
 		return ErrLimit.With("the page's response was not kept, and is not requested twice unasked: browse_navigate_cdp requests it again")
 	}
-	defer c.host.Traffic().KeepAnswers(c.tab)()
+	c.host.Traffic().KeepAnswers(c.tab)
 	return navigate(engine.Navigation{URL: response.URL, Response: response, Replace: true})
 }
 
@@ -177,9 +214,22 @@ func isPlaceholder(text string) bool {
 	if len(text) > placeholderBytes {
 		return false
 	}
-	text = strings.ToLower(text)
-	for _, sign := range [...]string{"loading", "please wait", "javascript", "not supported", "unsupported", "…", "..."} {
-		if strings.Contains(text, sign) {
+	for line := range strings.Lines(strings.ToLower(text)) {
+		line = strings.Trim(line, "#-* \n")
+		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+		has := func(choices ...string) bool {
+			return slices.ContainsFunc(choices, func(choice string) bool { return strings.Contains(" "+strings.Join(words, " ")+" ", " "+choice+" ") })
+		}
+		// In any language, a few words that trail off are all that a waiting page says.
+		trailsOff := (strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...")) && len(words) <= 3 && !strings.ContainsAny(strings.TrimRight(line, ".…"), ".!?,:")
+		switch {
+		case has("please wait"), has("loading") && (len(words) <= 4 || strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...")):
+			return true
+		case has("javascript") && has("enable", "enabled", "requires", "required", "need", "needs", "disabled", "without", "turn on", "aktivieren", "activer"):
+			return true
+		case has("not supported", "unsupported") && (has("browser") || len(words) <= 4):
+			return true
+		case trailsOff && len(text) <= placeholderBytes/4:
 			return true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -45,6 +44,10 @@ type login struct {
 	LoginOptions
 	home    string // the origin that it is for
 	homeTab engine.TabID
+	// guarded is the URL that was asked for, if the site showed a login form at another instead.
+	guarded string
+	// exitBefore says that a page with a login form already had a way to log out in its markup.
+	exitBefore bool
 	// done holds the steps that were taken, each with its origin. None is taken twice, so that a wrong
 	// password cannot lock an account.
 	done map[string]bool
@@ -77,9 +80,18 @@ func (s *Session) Login(ctx context.Context, options LoginOptions) (Reply, error
 			return Reply{}, err
 		}
 		l := &login{call: c, LoginOptions: options, homeTab: c.tab, done: map[string]bool{}}
+		l.stateBefore = l.state()
 		l.home, _ = ParseOrigin(address.Href(false)) // a data: page has none, and gets no secret
+		if asked := address.Href(true); options.URL != "" && pathOf(asked) != pathOf(c.currentEntry().URL) {
+			l.guarded = asked
+		}
 		return l.conclude(l.run())
 	})
+}
+
+func pathOf(url string) string {
+	url, _, _ = strings.Cut(withoutFragment(url), "?")
+	return strings.TrimSuffix(url, "/")
 }
 
 // conclude shows the page that the attempt ended on, with its verdict.
@@ -112,6 +124,9 @@ func (l *login) run() (summary string, err error) {
 			return "", ErrLogin.With("the page opened a dialog")
 		case l.journal.botWall != "":
 			return "", ErrLogin.With("the site shows a check for humans")
+		}
+		if carrier := l.carrier(); carrier.Failure != "" && carrier.Redirected {
+			return "", ErrLogin.With("%s", carrier.Failure)
 		}
 		tab := l.tab
 		summary, err = l.step(page, signin.Read(page))
@@ -164,6 +179,7 @@ func (l *login) step(page *snapshot.Page, sees signin.Page) (summary string, err
 	case loggedIn:
 		return fmt.Sprintf("Already logged in: the page shows %v", sees.Exit), nil
 	case sees.Entrance.ID != 0 && l.once("entrance", origin):
+		l.guarded = "" // the page was open to all
 		return "", l.click(sees.Entrance)
 	case len(sees.Providers) == 1 && l.Via == "":
 		l.once(viaStep, "")
@@ -262,7 +278,7 @@ func (l *login) answer(page *snapshot.Page, sees signin.Page) (string, error) {
 			step = "password"
 		}
 		if l.once(step, origin) {
-			l.filled, l.oldComplaint = page, sees.Complaint
+			l.filled, l.oldComplaint, l.exitBefore = page, sees.Complaint, sees.HasExitMarkup
 			return "", l.send(form, entry, origin)
 		}
 		if sees.Complaint != "" && (sees.Complaint != l.oldComplaint || !page.SameDocument(l.filled)) {
@@ -348,51 +364,6 @@ func (l *login) answerChallenge(origin string) error {
 	l.entry, l.sentTo = &entry, origin
 	l.host.Network().OfferLogin(origin, url.UserPassword(entry.User, password))
 	return l.navigate(l.engine, engine.Navigation{})
-}
-
-// judge gives the verdict on a page that asks for nothing more. It claims a login only on evidence.
-func (l *login) judge(page *snapshot.Page, sees signin.Page, origin string) (string, error) {
-	as := "through single sign-on"
-	if l.entry != nil {
-		as = "as " + l.entry.Name()
-	}
-	atProvider := origin != l.home && (origin == l.sentTo || l.entry == nil)
-	stored := !maps.Equal(l.stateBefore, l.state())
-	_, stillOffered := buttonNamed(page, signin.Page{Providers: sees.Providers}, l.Via)
-	switch status, ofSecret := page.View().Status, l.statusOfSecret(); {
-	case status >= http.StatusBadRequest:
-		return "", ErrLogin.With("the site answered with HTTP error %d", status)
-	case ofSecret >= http.StatusBadRequest && !sees.Exit.Visible:
-		return "", ErrLogin.With("the site answered the login with HTTP error %d", ofSecret)
-	case atProvider && sees.Consent.ID != 0:
-		return "", ErrLogin.With("%s asks a question before it goes back to %s: answer it, for one with %v", origin, l.home, sees.Consent)
-	case sees.Exit.ID != 0 && l.tab == l.homeTab:
-		return fmt.Sprintf("Logged in %s", as), nil
-	case sees.Complaint != "" && page.ControlCount() < enoughControls && (sees.OfLogin || !stored):
-		return "", ErrLogin.With("the site says %s", quoteBriefly(sees.Complaint))
-	case sees.Forms != nil || sees.Entrance.ID != 0 || stillOffered && sees.Providers != nil:
-		return l.waitOr(page, ErrLogin.With("the site still offers to log in"))
-	case !l.waited && (l.tab != l.homeTab || atProvider || isPlaceholder(page.Text(0)) || page.Text(0) == ""):
-		return l.waitOr(page, nil)
-	case l.tab != l.homeTab:
-		return "", ErrLogin.With("the popup of %s is still open", origin)
-	case sees.Question.ID != 0 && !l.done["basic"+origin]: // sites set cookies between two steps too
-		return fmt.Sprintf("Sent the login %s, and the site now asks for %v. Nothing shows that you are in yet: ask the user for the answer", as, sees.Question), nil
-	case l.done["basic"+origin], l.entry != nil && stored, l.entry == nil && !atProvider:
-		return fmt.Sprintf("Logged in %s", as), nil
-	}
-	return fmt.Sprintf("Sent the login %s, and the form is gone. Nothing shows whether that worked: no cookie was set, and the page has no way to log out", as), nil
-}
-
-// statusOfSecret returns the status of the latest request that carried the last secret, or zero. An
-// app's page keeps its own status when the server refuses a login.
-func (l *login) statusOfSecret() int {
-	for _, e := range slices.Backward(l.host.Traffic().Exchanges()) {
-		if !l.sentAt.IsZero() && !e.Began.Before(l.sentAt) && l.browser.secrets.In(string(e.Body)) {
-			return e.Status
-		}
-	}
-	return 0
 }
 
 // DetectLogin says what the page asks of somebody who wants to log in, and whether the vault can give it.

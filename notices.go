@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"wraith/internal/engine"
+	"wraith/internal/network/traffic"
 	"wraith/internal/snapshot"
 )
 
@@ -140,7 +141,7 @@ func (c *call) takeNotices() []string {
 	}
 	c.tellFaults(events)
 	if open := c.outcome.Open; len(open) > 0 {
-		c.notify("%s still open, not waited for; the first: %s", count(len(open), "request"), briefly(open[0]))
+		c.notify("%s still open, not waited for; the first: %s", count(len(open), "request"), briefly(traffic.MaskURLs(open[0])))
 	}
 	return c.notices
 }
@@ -199,6 +200,9 @@ func firstOf(events []engine.Event) string {
 
 // faultText describes an uncaught error, a failed request or a console message.
 func faultText(event engine.Event, limit int) string {
+	if event.URL = traffic.MaskURLs(event.URL); event.Kind == engine.RequestFailed {
+		event.Text = traffic.MaskURLs(event.Text)
+	}
 	text := snapshot.Quote(clip(event.Text, limit))
 	if event.Kind == engine.RequestFailed && event.Status != 0 {
 		text = "HTTP " + strconv.Itoa(event.Status)

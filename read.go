@@ -200,6 +200,7 @@ func (s *Session) Evaluate(ctx context.Context, code string, maxTokens int) (Rep
 		if err := c.touch("browse_eval_js"); err != nil {
 			return Reply{}, err
 		}
+		c.host.Traffic().DropAnswers(c.tab)
 		err := c.run(func(ctx context.Context) (engine.Outcome, error) {
 			return c.engine.Evaluate(ctx, c.tab, asExpression(code))
 		})

@@ -35,7 +35,7 @@ func (c *call) exchanges(filter RequestFilter) []traffic.Exchange {
 		all = all[startOfPage(all, c.currentEntry().URL):]
 	}
 	return slices.DeleteFunc(all, func(e traffic.Exchange) bool {
-		return !traffic.Pattern(filter.URL).Matches(c.passwords.hideEver(e.URL)) || filter.Kind != "" && e.Kind != filter.Kind ||
+		return !traffic.Pattern(filter.URL).Matches(c.maskURLs(e.URL)) || filter.Kind != "" && e.Kind != filter.Kind ||
 			filter.Failed && e.Failure == "" && e.Status < http.StatusBadRequest
 	})
 }
@@ -70,10 +70,12 @@ func (s *Session) Requests(ctx context.Context, filter RequestFilter, budget Bud
 }
 
 func (c *call) exchangeLine(e traffic.Exchange) string {
-	return fmt.Sprintf("%d. %s %s %s", e.ID, briefly(e.Method), briefly(c.passwords.hideEver(e.URL)), briefly(e.Result()))
+	return fmt.Sprintf("%d. %s %s %s", e.ID, briefly(e.Method), briefly(c.maskURLs(e.URL)), briefly(c.maskURLs(e.Result())))
 }
 
-// Response shows one request with its headers and body, and those of its response. Cookies, credentials and
+func (c *call) maskURLs(text string) string { return traffic.MaskURLs(c.passwords.hideEver(text)) }
+
+// Response shows one request with its headers and body, and those of its response. Cookies, tokens and
 // passwords are masked.
 func (s *Session) Response(ctx context.Context, number int, budget Budget) (Reply, error) {
 	return s.read(ctx, budget, fmt.Sprintf("network_response id=%d", number), func(c *call) (string, error) {
@@ -85,12 +87,14 @@ func (s *Session) Response(ctx context.Context, number int, budget Budget) (Repl
 		e := c.withBody(all[i])
 		lines := append([]string{c.exchangeLine(e), snapshot.Note("request")}, c.headerLines(e.Header)...)
 		if len(e.Body) > 0 {
-			lines = append(lines, "", bodyText(e.Header, e.Body, traffic.MaskPasswords))
+			lines = append(lines, "", bodyText(e.Header, e.Body, traffic.MaskRequestBody))
 		}
 		if e.Status != 0 {
 			lines = append(append(lines, snapshot.Note("response")), c.headerLines(e.ResponseHeader)...)
 			if e.ResponseBody != nil {
-				lines = append(lines, "", bodyText(e.ResponseHeader, e.ResponseBody, nil))
+				lines = append(lines, "", bodyText(e.ResponseHeader, e.ResponseBody, func(text string) string {
+					return e.MaskResponseBody(c.passwords.hideEver(text))
+				}))
 			} else if e.Status/100 != 3 {
 				lines = append(lines, snapshot.Note("the body was not kept: http_request fetches it again"))
 			}
@@ -111,7 +115,7 @@ func (c *call) withBody(e traffic.Exchange) traffic.Exchange {
 
 func (c *call) headerLines(header engine.Header) (lines []string) {
 	for name, values := range header {
-		lines = append(lines, snapshot.Disarm(name+": "+snapshot.Words(clip(c.passwords.hideEver(strings.Join(values, ", ")), 3*quotedBytes))))
+		lines = append(lines, snapshot.Disarm(name+": "+snapshot.Words(clip(c.maskURLs(strings.Join(values, ", ")), 3*quotedBytes))))
 	}
 	slices.Sort(lines)
 	return lines

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -211,6 +212,9 @@ func (c *call) execute(action engine.Action) error {
 		return err
 	}
 	c.noteAction(action)
+	if !slices.Contains([]engine.ActionKind{engine.Wait, engine.Scroll, engine.ScrollTo, engine.Hover, engine.AnswerDialog, engine.RereadStorage}, action.Kind) {
+		c.host.Traffic().DropAnswers(c.tab) // what an action makes the page send is no repeat of its first run
+	}
 	return c.run(func(ctx context.Context) (engine.Outcome, error) { return c.engine.Execute(ctx, c.tab, action) })
 }
 

@@ -106,6 +106,7 @@ func (c *call) release(entry vault.Entry, what, value, origin string) error {
 		return err
 	}
 	c.browser.hide(entry, value)
+	c.browser.forwarding.watch(entry, value)
 	c.host.MarkPersonal()
 	c.profile.noteUse(entry)
 	return nil

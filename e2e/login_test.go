@@ -39,6 +39,7 @@ func TestLogin(t *testing.T) {
 		for path, shows := range map[string]string{"/": "Your moorings", "/identify": "Your moorings", "/late": "Your moorings", "/app": "Your moorings", "/basic": "The staff's files"} {
 			testkit.Has(t, client.Call("browse_login", ada(path)), `Logged in as "ada@example.com" at `+sites.App, shows)
 		}
+		testkit.Has(t, client.Open(strings.Replace(sites.App, "127.0.0.1", "localhost", 1)+"/basic"), "HTTP error 401", "browse_login")
 		for _, via := range []string{"redirect", "SAML", "popup"} {
 			args := ada("/sso")
 			args["via"] = via
@@ -87,9 +88,24 @@ func TestACookieAloneIsNoLogin(t *testing.T) {
 		if r.Method == http.MethodPost {
 			http.SetCookie(w, &http.Cookie{Name: "attempt", Value: r.URL.Path})
 			page = map[string]string{
+				"/unknown":  `<p>Tunnus tai salasana ei kelpaa.`,
+				"/shell":    `<p>Tunnus ei kelpaa.<a hidden href=/out>Log out</a>`,
+				"/greeting": `<h1>Welcome back, Ada</h1>`,
 				"/german":   `<p>Benutzername oder Kennwort falsch.`,
 				"/question": `<form method=post><label>Your first boat <input name=answer></label><button>Continue</button></form>`,
 			}[r.URL.Path]
+			if r.URL.Path == "/gate" {
+				http.Redirect(w, r, "/private", http.StatusSeeOther)
+				return
+			}
+		} else if r.URL.Path == "/private" {
+			if cookie, err := r.Cookie("attempt"); err != nil || cookie.Value != "/gate" {
+				http.Redirect(w, r, "/gate", http.StatusFound)
+				return
+			}
+			page = "Tide tables"
+		} else if r.URL.Path == "/shell" {
+			page += `<a hidden href=/out>Log out</a>`
 		} else if r.URL.Path == "/app" {
 			page += `<script>onsubmit = async event => {
 				event.preventDefault()
@@ -107,4 +123,32 @@ func TestACookieAloneIsNoLogin(t *testing.T) {
 	testkit.Has(t, client.Refused("browse_login", testkit.Args{"url": site.URL + "/german"}), "Not logged in", "falsch")
 	testkit.Has(t, client.Refused("browse_login", testkit.Args{"url": site.URL + "/app"}), "Not logged in", "HTTP error 401")
 	testkit.Has(t, client.Call("browse_login", testkit.Args{"url": site.URL + "/question"}), "now asks for", "Nothing shows that you are in")
+	for path, verdict := range map[string]string{"/unknown": "Nothing shows whether", "/shell": "Nothing shows whether", "/greeting": "Logged in", "/private": "Logged in"} {
+		testkit.Has(t, client.Call("browse_login", testkit.Args{"url": site.URL + path}), verdict)
+	}
+}
+
+func TestARedirectTakesNoPasswordElsewhere(t *testing.T) {
+	testkit.OnEngines(t, testkit.ScriptEngines, func(t *testing.T, engine string) {
+		const fields = `<input name=user><input type=password name=password><button>Log in</button></form>`
+		site := testkit.NewSite(t, `
+-- form.html --
+<form method=post action=/away>`+fields+`
+-- script.html --
+<form onsubmit="fetch('/away', {method: 'POST', body: new FormData(this)}).catch(() => {}); return false">`+fields+`
+-- away --
+HTTP 307
+Location: $OTHER/inside.html
+
+-- inside.html --
+<a href=/out>Log out</a>`)
+		home := homeWith(t, []string{site.URL, "ada", "rope & anchor", ""})
+		client := home.Serve(engine)
+		for _, path := range []string{"/form.html", "/script.html"} {
+			testkit.Has(t, client.Refused("browse_login", testkit.Args{"url": site.URL + path}), "Not logged in: the redirect to "+site.Other, "wraith vault approve")
+		}
+		testkit.Lacks(t, strings.Join(site.Requests(), "\n"), "inside")
+		home.Run("", "vault", "approve", site.URL, site.Other)
+		testkit.Has(t, client.Call("browse_login", testkit.Args{"url": site.URL + "/form.html"}), "Logged in")
+	})
 }

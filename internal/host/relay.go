@@ -28,3 +28,8 @@ func (h *Host) OfferedLogin(origin string) *url.Userinfo { return h.network.Offe
 func (h *Host) TryElsewhere(address, method string, status int, header engine.Header) bool {
 	return h.network.TryElsewhere(address, method, status, header)
 }
+
+// CheckRedirect is network.Client.CheckRedirect.
+func (h *Host) CheckRedirect(from, to string, body []byte) error {
+	return h.network.CheckRedirect(from, to, body)
+}

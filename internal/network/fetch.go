@@ -219,8 +219,14 @@ func (f *fetch) redirect(response *Response) error {
 	}
 	f.ReferrerPolicy = cmp.Or(referrerPolicyOf(response.Header), f.ReferrerPolicy)
 	f.fromPublic = f.fromPublic || response.public
-	f.moveTo(target)
-	return nil
+	from := f.url
+	if f.moveTo(target); from.Query() == "" && len(f.Body) == 0 {
+		return nil
+	}
+	if err = f.client.CheckRedirect(from.String(), target.String(), f.Body); err != nil {
+		f.client.Traffic.Begin(f.described(nil)).Fail(err.Error())
+	}
+	return err
 }
 
 // finish is the rest of main fetch: the last checks, and the filter.

@@ -43,6 +43,9 @@ type Config struct {
 	// ProxyFromEnvironment heeds HTTP_PROXY, HTTPS_PROXY and NO_PROXY where there is no Proxy.
 	ProxyFromEnvironment bool
 
+	// MayForward can forbid a redirect to another origin for what it carries there.
+	MayForward func(carried, origin string) error
+
 	// Resolve and Dial replace the system's resolver and dialer. Dial is given an IP address.
 	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
@@ -59,6 +62,7 @@ type Client struct {
 	dialer        dialer
 	insecureHosts hostList
 	perHost       int
+	mayForward    func(carried, origin string) error
 	hasCAFile     bool
 	roots         func() *x509.CertPool
 	tlsSessions   tls.ClientSessionCache
@@ -77,6 +81,7 @@ func New(config Config) (*Client, error) {
 	c := &Client{noCache: config.NoCache, hasCAFile: config.CAFile != "", tlsSessions: tls.NewLRUClientSessionCache(0)}
 	c.dialer.allowPrivate, c.dialer.resolve, c.dialer.dial = config.AllowPrivate, config.Resolve, config.Dial
 	c.dialer.noLoopback, c.perHost = config.NoLoopback, cmp.Or(config.ConnectionsPerHost, connectionsPerHost)
+	c.mayForward = config.MayForward
 	if config.Resolve == nil {
 		c.dialer.resolve = resolveBySystem
 	}

@@ -34,7 +34,7 @@ func (f *fetch) openSocket(ctx context.Context) (*Response, error) {
 		return nil, err
 	}
 	header := f.socketHeader()
-	record := f.record(header)
+	record := f.client.Traffic.Begin(f.described(header))
 	response, err := f.handshake(ctx, header)
 	if err != nil {
 		record.Fail(err.Error())

@@ -16,7 +16,12 @@ func (f *fetch) watchedFetch(ctx context.Context, header http.Header) (*Response
 			header[name] = values
 		}
 	}
-	record := f.record(header)
+	request := f.described(header)
+	if err := f.client.Traffic.AwaitRelease(ctx, request); err != nil {
+		return nil, err
+	}
+	record := f.client.Traffic.Begin(request)
+	record.EndWith(ctx)
 	response, err := f.cachedFetch(ctx, header)
 	if err != nil {
 		record.Fail(err.Error())
@@ -29,22 +34,22 @@ func (f *fetch) watchedFetch(ctx context.Context, header http.Header) (*Response
 	return response, nil
 }
 
-func (f *fetch) record(header http.Header) traffic.Record {
+func (f *fetch) described(header http.Header) traffic.Request {
 	kind := cmp.Or(f.Destination, traffic.Fetch)
 	if f.topLevel() {
 		kind = traffic.Document
 	} else if f.byAgent() && f.Destination == "" {
 		kind = traffic.Direct
 	}
-	return f.client.Traffic.Begin(traffic.Request{
+	return traffic.Request{
 		Tab: f.Tab, Kind: kind, Method: f.Method, URL: f.url.Href(true), Header: engine.Header(header), Body: f.Body,
 		Redirected: f.redirects > 0,
-	})
+	}
 }
 
 // routedFetch answers in the server's place. Nothing of it reaches the cache or the cookie jar.
 func (f *fetch) routedFetch(ctx context.Context, route *traffic.Route) (*Response, error) {
-	record := f.record(f.wireHeader())
+	record := f.client.Traffic.Begin(f.described(f.wireHeader()))
 	record.Answer(route)
 	if route.Block {
 		return nil, engine.ErrBlocked.With("%s is %s", f.where(), traffic.Blocked)

@@ -24,6 +24,8 @@ type Page struct {
 	Providers []snapshot.Element
 	// Exit logs out, and so shows that somebody is logged in.
 	Exit snapshot.Element
+	// HasExitMarkup says that the page has something to log out with, if only hidden for later.
+	HasExitMarkup bool
 	// Relay posts an identity provider's answer, where no script does.
 	Relay snapshot.Element
 	// Consent grants an application access, or goes on to it.
@@ -159,13 +161,14 @@ func (r *reader) readButtons(found *Page) {
 			keep(&found.Consent, c)
 		}
 	}
-	if found.Exit.ID == 0 {
+	if found.HasExitMarkup = found.Exit.ID != 0; !found.HasExitMarkup {
 		// It is often in a menu that is closed.
 		isExit := func(i int32) bool {
 			tag := r.Nodes[i].Tag
 			return (tag == "a" || tag == "button") && r.Nodes[i].End-i < 12 && phraseOf(r.RawText(i)).has(logOut)
 		}
-		if i := r.First(0, isExit); i >= 0 && found.Entrance.ID == 0 && found.Forms == nil {
+		i := r.First(0, isExit)
+		if found.HasExitMarkup = i >= 0; i >= 0 && found.Entrance.ID == 0 && found.Forms == nil {
 			found.Exit, _ = r.Element(r.Nodes[i].ID)
 		}
 	}
@@ -210,6 +213,31 @@ func (r *reader) readText(found *Page) {
 			return
 		}
 	}
+}
+
+// Admits reports whether a page says in so many words that a user is in: "Signed in as…", or a greeting by name.
+func Admits(page *snapshot.Page, user string) bool {
+	const (
+		isIn = "logged in as|signed in as|you are logged in|you are signed in|you re logged in|you re signed in|now logged in|now signed in|" +
+			"successfully logged in|successfully signed in|logged in successfully|signed in successfully|login successful|angemeldet als"
+		greeting = "welcome|hello|hi|willkommen|hallo|bienvenue|bonjour|bienvenido|bienvenida|hola"
+	)
+	local, _, _ := strings.Cut(user, "@")
+	for line := range strings.Lines(page.Text(0)) {
+		words := phraseOf(line)
+		if words.has("not|no|cannot|t|sorry|unless|if|when|once|until|nicht") {
+			continue
+		}
+		if words.has(isIn) && words.words() <= 12 {
+			return true
+		}
+		for _, name := range [...]phrase{phraseOf(user), phraseOf(local)} {
+			if name.words() > 0 && strings.HasSuffix(string(words), string(name)) && words.has(greeting) && words.words() <= name.words()+2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Place is where a field's value can go.

@@ -64,6 +64,9 @@ func StatusNote(status int) string {
 	if status < 400 {
 		return ""
 	}
+	if status == 401 {
+		return "HTTP error 401: the site wants a login. browse_login answers basic authentication with the vault's entry, which a person adds with `wraith vault add`"
+	}
 	return fmt.Sprintf("HTTP error %d", status)
 }
 

@@ -41,6 +41,10 @@ fetch('/echo').then(r => r.text()).then(t => o.textContent = [t.match(/sid=\w+/)
 <header>Harbour</header><div id=root> </div><script>if (window.WebAssembly) root.textContent = 'Built'</script>
 -- small.html --
 <p>Done</p><script>if (window.WebAssembly) document.title = 'fast'</script>
+-- trailing.html --
+<h1>Thanks!</h1><p>We ship tents, ropes, pegs...</p><script>0</script>
+-- words.html --
+<p>Downloading is free. Read our notes on JavaScript… or do not.</p><script>0</script>
 -- flawed.html --
 <a href=/1>1</a> <a href=/2>2</a> <a href=/3>3</a> <a href=/4>4</a> <a href=/5>5</a><script>null.track()</script>
 `
@@ -87,6 +91,36 @@ spend('code=first').then(first => {
 	Has(t, c.Call("browse_history", nil), "/callback.html)\n2. ", "/waiting.html)\n3. ", "/small.html) current")
 }
 
+func TestFallbackSendsNoOrderTwice(t *testing.T) {
+	t.Parallel()
+	c, site := Serve(t, "auto", NeedChrome(t)...), NewSite(t, `
+-- index.html --
+<p id=o></p><button onclick="post('/changed', 'asked')">Again</button><script>
+const post = (url, body) => fetch(url, {method: 'POST', body}).then(r => r.text(), () => 'withheld').then(t => o.append(url.slice(1, 5), ' ', t))
+const form = new FormData; form.set('at', new Date().toISOString())
+post('/random?key=' + crypto.randomUUID(), form)
+post('/changed', JSON.stringify({fast: 'WebAssembly' in window}))
+post('/slow', 'once')
+WebAssembly.validate(new Uint8Array(8))</script>
+-- random --
+placed
+-- changed --
+placed
+-- slow --
+HTTP 200
+Case-Delay: 3300
+
+placed`)
+	posts := func() int {
+		return len(slices.DeleteFunc(site.Requests(), func(r string) bool { return !strings.HasPrefix(r, "POST") }))
+	}
+	Has(t, c.Open(site.URL), "moved from sevro to Chrome", "rand placed", "slow placed", "chan withheld", "not sent, since the page made such a POST")
+	if posts() != 3 {
+		t.Errorf("the server got %v, want each of three calls once", site.Requests())
+	}
+	Has(t, c.Click("Again"), "chan placed")
+}
+
 func TestFallbackGivesBackWhatThePageTookFromStorage(t *testing.T) {
 	t.Parallel()
 	c, site := Serve(t, "auto", NeedChrome(t)...), NewSite(t, `
@@ -112,7 +146,7 @@ func TestFallbackFiresOnlyForUnbuiltPages(t *testing.T) {
 	} {
 		Has(t, c.Open(site.URL+path), "the page may be incomplete", reason, "CHROME_PATH")
 	}
-	for _, path := range []string{"/", "/small.html", "/flawed.html", "/kept.html", "/nothing"} {
+	for _, path := range []string{"/", "/small.html", "/trailing.html", "/words.html", "/flawed.html", "/kept.html", "/nothing"} {
 		Lacks(t, c.Open(site.URL+path), "Chrome")
 	}
 }

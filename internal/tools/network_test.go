@@ -147,3 +147,30 @@ Set-Cookie: more=1
 		Has(t, c.Open("/echo"), "more=1")
 	})
 }
+
+func TestTokensInURLsAreNotShown(t *testing.T) {
+	OnEngines(t, ScriptEngines, func(t *testing.T, engine string) {
+		c, site := Serve(t, engine), NewSite(t, `
+-- index.html --
+<script>const mark = 'LEAK' + 'ED0123456789abcdef'
+fetch('/signed?access_token=' + mark, {method: 'POST', body: 'refresh_token=' + mark}); fetch('/missing?api_key=' + mark)</script>
+-- signed --
+HTTP 302
+Location: /file?page=2&X-Amz-Signature=LEAKED
+
+-- file --
+HTTP 200
+Content-Type: application/json
+
+{"id_token": "LEAKED0123456789abcdef", "url": "/next?sig=LEAKED"}`)
+		shown := c.Open(site.URL) + c.Call("browse_console", nil) + c.Call("network_requests", nil) + c.Call("network_discover", nil)
+		for id := 1; id <= 4; id++ {
+			shown += c.Call("network_response", Args{"id": id})
+		}
+		c.Call("network_har", Args{"path": "all.har"})
+		Has(t, shown, "access_token=(hidden)", "page=2&X-Amz-Signature=(hidden)")
+		Lacks(t, shown, "LEAKED")
+		NoFileHas(t, c.Dir, "LEAKED")
+		Has(t, c.Call("network_requests", Args{"url": "access_token=L"}), "[0 requests]")
+	})
+}

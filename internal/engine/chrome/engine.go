@@ -30,6 +30,8 @@ type Host interface {
 	OfferedLogin(origin string) *url.Userinfo
 	// TryElsewhere reports whether a top-level response is a block that a new connection may get past.
 	TryElsewhere(url, method string, status int, header engine.Header) bool
+	// CheckRedirect fails if a redirect would take along what its target must not get.
+	CheckRedirect(from, to string, body []byte) error
 	Traffic() *traffic.Monitor
 	// SaveDownload saves a file that came from url, and reports it.
 	SaveDownload(tab engine.TabID, url, name string, content io.Reader)

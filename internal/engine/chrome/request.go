@@ -28,8 +28,8 @@ type request struct {
 
 // hop is an earlier request of a redirect chain.
 type hop struct {
-	address    string
-	fromPublic bool
+	url, address string
+	fromPublic   bool
 }
 
 // address returns the "host:port" of a URL as Chrome writes it, or "" if it names no server.
@@ -123,11 +123,12 @@ func (a *attachment) requestEnded(id network.RequestID) {
 }
 
 func (a *attachment) requestFailed(event *network.EventLoadingFailed) {
-	if record, ok := a.endRecord(event.RequestID); ok {
+	record, ok := a.endRecord(event.RequestID)
+	if ok {
 		record.Fail(a.failureText(event, record.url))
 	}
 	if r := a.requests[event.RequestID]; r != nil && !event.Canceled {
-		a.report(engine.Event{Kind: engine.RequestFailed, URL: r.url, Text: a.failureText(event, r.url)})
+		a.report(engine.Event{Kind: engine.RequestFailed, URL: r.url, Text: cmp.Or(record.refusal, a.failureText(event, r.url))})
 	}
 	a.requestEnded(event.RequestID)
 }
@@ -164,6 +165,10 @@ func (a *attachment) admit(event *fetch.EventRequestPaused, f *frame, isDocument
 	f = cmp.Or(f, a.top)
 	var asked *askedNavigation
 	if before, redirected := f.hops[event.RedirectedRequestID]; redirected {
+		if err := a.host.CheckRedirect(before.url, event.Request.URL, bodyOf(event.Request)); err != nil {
+			a.refuse(event, isTop, err)
+			return
+		}
 		fromPublic = before.fromPublic || !a.proxy.Private(before.address)
 	} else if isTop && a.asked != nil {
 		asked, a.asked = a.asked, nil
@@ -174,7 +179,7 @@ func (a *attachment) admit(event *fetch.EventRequestPaused, f *frame, isDocument
 	if len(f.hops) >= 1000 || f.hops == nil {
 		f.hops = map[fetch.RequestID]hop{}
 	}
-	f.hops[event.RequestID] = hop{to, fromPublic}
+	f.hops[event.RequestID] = hop{event.Request.URL, to, fromPublic}
 
 	if isDocument {
 		a.watchDatabases(event.Request.URL)

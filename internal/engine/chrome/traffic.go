@@ -27,6 +27,8 @@ const (
 type recorded struct {
 	traffic.Record
 	url, kind string
+	// refusal says why the request was not sent.
+	refusal string
 }
 
 // steer gives a request the answer that another engine received for it, or else records it and gives it to the session's
@@ -43,9 +45,15 @@ func (a *attachment) steer(event *fetch.EventRequestPaused, isTop bool) (routed 
 		}
 		return routed
 	}
-	if earlier := monitor.TakeAnswer(a.id, request.Method, request.URL, bodyOf(request)); earlier != nil {
-		a.fulfill(event, &answer{status: earlier.Status, header: earlier.Header, body: earlier.Body})
-		return true
+	if !isTop {
+		switch earlier, err := monitor.TakeAnswer(a.id, request.Method, request.URL, bodyOf(request)); {
+		case err != nil:
+			a.refuse(event, false, err)
+			return true
+		case earlier != nil:
+			a.fulfill(event, &answer{status: earlier.Status, header: earlier.Header, body: earlier.Body})
+			return true
+		}
 	}
 	maps.Copy(header, monitor.ExtraHeader(originOf(request.URL)))
 	record := a.record(event, header, isTop)
@@ -74,6 +82,19 @@ func (a *attachment) steer(event *fetch.EventRequestPaused, isTop bool) (routed 
 	return true
 }
 
+// refuse fails a request, and records why.
+func (a *attachment) refuse(event *fetch.EventRequestPaused, isTop bool, why error) {
+	a.record(event, headerOf(event.Request.Headers), isTop).Fail(why.Error())
+	if isTop {
+		a.fail(event, network.ErrorReasonAborted)
+		a.loadFailed(event.Request.URL, why)
+		return
+	}
+	chain := a.records[event.NetworkID]
+	chain[len(chain)-1].refusal = why.Error()
+	a.fail(event, network.ErrorReasonBlockedByClient)
+}
+
 func (a *attachment) record(event *fetch.EventRequestPaused, header engine.Header, isTop bool) traffic.Record {
 	request := traffic.Request{
 		Tab: a.id, Kind: kindOf(event.ResourceType, isTop), Method: event.Request.Method, URL: event.Request.URL,
@@ -83,7 +104,7 @@ func (a *attachment) record(event *fetch.EventRequestPaused, header engine.Heade
 	if len(a.records) >= maxOpenRecords {
 		clear(a.records)
 	}
-	a.records[event.NetworkID] = append(a.records[event.NetworkID], recorded{record, request.URL, request.Kind})
+	a.records[event.NetworkID] = append(a.records[event.NetworkID], recorded{Record: record, url: request.URL, kind: request.Kind})
 	return record
 }
 

@@ -2,11 +2,19 @@ package traffic
 
 import (
 	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 
 	"wraith/internal/engine"
 )
+
+// When a page moves to another engine, its scripts run again. This file sees to it that what they sent the first
+// time does not reach the server twice.
 
 // Answer is a response that a page has received before.
 type Answer struct {
@@ -15,45 +23,155 @@ type Answer struct {
 	Body   []byte
 }
 
-// isUnsafeCall says whether a script made the request, and it may have changed something on the server.
+// isUnsafeCall says whether a page made the request by itself, and it may have changed something on the server.
 func (r *Request) isUnsafeCall() bool {
-	return r.Kind == Fetch && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+	return (r.Kind == Fetch || r.Kind == "iframe") && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
 }
 
-// KeepAnswers keeps, until done is called, the answers to the POSTs and the like that the scripts of a tab's document
-// have sent. Another engine that runs those scripts again gets them from TakeAnswer, so a one-time code is spent once.
-func (m *Monitor) KeepAnswers(tab engine.TabID) (done func()) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.answered = nil
+func (e *Exchange) hasAnswer() bool {
+	return e.Status != 0 && (e.ResponseBody != nil || e.Status == http.StatusNoContent || e.unmasked.Get("Location") != "")
+}
+
+// callsOf returns the unsafe calls of a tab's document.
+func (m *Monitor) callsOf(tab engine.TabID) (calls []Exchange) {
 	for _, e := range m.exchanges {
-		bodiless := e.Status == http.StatusNoContent || e.unmasked.Get("Location") != ""
 		switch {
 		case e.Tab != tab:
 		case e.Kind == Document:
-			m.answered = nil
-		case e.isUnsafeCall() && !e.Routed && e.Status != 0 && (e.ResponseBody != nil || bodiless):
-			m.answered = append(m.answered, *e)
+			calls = nil
+		case e.isUnsafeCall() && !e.Routed:
+			calls = append(calls, *e)
 		}
 	}
-	return func() {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.answered = nil
+	return calls
+}
+
+// Unanswered returns an unsafe call of a tab's document that is still under way, or nil.
+func (m *Monitor) Unanswered(tab engine.TabID) *Exchange {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, e := range m.callsOf(tab) {
+		if !e.hasAnswer() && !e.ended && e.Failure == "" && !operationOf(e.Body).reads() {
+			return &e
+		}
+	}
+	return nil
+}
+
+// hold keeps back the unsafe calls of a page that may be about to move.
+type hold struct {
+	tab   engine.TabID
+	over  chan struct{}
+	moved bool
+}
+
+// HoldCalls has AwaitRelease keep back a tab's unsafe calls until release says whether its page has moved.
+func (m *Monitor) HoldCalls(tab engine.TabID) (release func(moved bool)) {
+	h := &hold{tab: tab, over: make(chan struct{})}
+	m.hold.Store(h)
+	return func(moved bool) {
+		if m.hold.CompareAndSwap(h, nil) {
+			h.moved = moved
+			close(h.over)
+		}
 	}
 }
 
-// TakeAnswer returns the first kept answer to the very same request, once, or nil.
-func (m *Monitor) TakeAnswer(tab engine.TabID, method, url string, body []byte) *Answer {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	i := slices.IndexFunc(m.answered, func(e Exchange) bool {
-		return e.Tab == tab && e.Method == method && e.URL == url && bytes.Equal(e.Body, body)
-	})
-	if i < 0 {
+// AwaitRelease returns when a request may be sent. It fails if the page has moved, and so will send it from there.
+func (m *Monitor) AwaitRelease(ctx context.Context, request Request) error {
+	h := m.hold.Load()
+	if h == nil || h.tab != request.Tab || !request.isUnsafeCall() || request.Redirected {
 		return nil
 	}
-	e := m.answered[i]
-	m.answered = slices.Delete(m.answered, i, i+1)
-	return &Answer{Status: e.Status, Header: e.unmasked, Body: e.ResponseBody}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-h.over:
+	}
+	if h.moved {
+		return context.Canceled
+	}
+	return nil
 }
+
+// KeepAnswers keeps the unsafe calls of a tab's document for TakeAnswer, until DropAnswers or the tab's next document.
+func (m *Monitor) KeepAnswers(tab engine.TabID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.answered == nil {
+		m.answered = map[engine.TabID][]Exchange{}
+	}
+	m.answered[tab] = m.callsOf(tab)
+}
+
+// DropAnswers has all that a tab sends from now on count as new.
+func (m *Monitor) DropAnswers(tab engine.TabID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.answered, tab)
+}
+
+// TakeAnswer looks for a kept call that a request repeats, and uses it up. It returns the answer if the two differ
+// at most in generated values, an error if the request must not be sent and has no answer, and neither if it is new.
+func (m *Monitor) TakeAnswer(tab engine.TabID, method, url string, body []byte) (*Answer, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	kept := m.answered[tab]
+	if len(kept) == 0 {
+		return nil, nil
+	}
+	path, _, _ := strings.Cut(url, "?")
+	asked := operationOf(body)
+	for rank, repeats := range [...]func(*Exchange) bool{
+		func(e *Exchange) bool { return e.URL == url && bytes.Equal(e.Body, body) },
+		func(e *Exchange) bool {
+			return !asked.reads() && alike(e.URL, url) && alike(string(e.Body), string(body))
+		},
+		func(e *Exchange) bool {
+			earlier, _, _ := strings.Cut(e.URL, "?")
+			return !asked.reads() && alike(earlier, path) && (e.Body == nil || body == nil || operationOf(e.Body) == asked)
+		},
+	} {
+		for i, e := range kept {
+			if e.Method != method || originOf(e.URL) != originOf(url) || !repeats(&e) {
+				continue
+			}
+			m.answered[tab] = slices.Delete(kept, i, i+1)
+			switch {
+			case rank < 2 && e.hasAnswer():
+				return &Answer{Status: e.Status, Header: e.unmasked, Body: e.ResponseBody}, nil
+			case asked.reads():
+				return nil, nil
+			}
+			return nil, fmt.Errorf("not sent, since the page made such a %s before it moved to Chrome: network_response id=%d shows what came of that", method, e.ID)
+		}
+	}
+	return nil, nil
+}
+
+// alike reports whether two texts differ only in words that look generated: an ID, a time, a multipart boundary.
+func alike(a, b string) bool {
+	const minGeneratedBytes = 6
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'{}[],;=&?/", r) }
+	return slices.EqualFunc(strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator), func(x, y string) bool {
+		return x == y || min(len(x), len(y)) >= minGeneratedBytes && (strings.ContainsAny(x+y, "0123456789") || strings.HasPrefix(x, "--"))
+	})
+}
+
+// operation tells apart the calls of an API that has one URL for all: GraphQL, JSON-RPC, WordPress.
+type operation struct{ Query, OperationName, Method, Action string }
+
+func operationOf(body []byte) (op operation) {
+	if json.Valid(body) {
+		_ = json.Unmarshal(body, &op) // a member of another type names no operation
+		if !strings.Contains(op.Query, "{") {
+			op.Query = ""
+		}
+		return op
+	}
+	form, _ := url.ParseQuery(string(body)) // what parses is enough
+	return operation{Method: form.Get("method"), Action: form.Get("action")}
+}
+
+// reads says that it is a GraphQL query, which is posted but changes nothing.
+func (op operation) reads() bool { return op.Query != "" && !strings.Contains(op.Query, "mutation") }

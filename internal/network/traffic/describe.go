@@ -61,11 +61,3 @@ var passwordFields = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)(; name="` + name + `"\r\n\r\n)[^\r]+()`),
 	}
 })
-
-// MaskPasswords hides the passwords in the body of a request.
-func MaskPasswords(body string) string {
-	for _, field := range passwordFields() {
-		body = field.ReplaceAllString(body, "${1}"+Hidden+"${2}")
-	}
-	return body
-}

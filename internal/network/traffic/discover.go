@@ -33,7 +33,7 @@ func Discover(exchanges []Exchange) []string {
 	byName := map[string]*endpoint{}
 	for _, e := range exchanges {
 		var reply, sent any
-		address, err := url.Parse(e.URL)
+		address, err := url.Parse(MaskURLs(e.URL))
 		if err != nil || e.Kind != Fetch {
 			continue
 		}

@@ -30,15 +30,15 @@ func HAR(exchanges []Exchange, version string, hide func(string) string) ([]byte
 
 func harRequest(e Exchange, hide func(string) string) object {
 	var query url.Values
-	if address, err := url.Parse(e.URL); err == nil {
+	if address, err := url.Parse(MaskURLs(hide(e.URL))); err == nil {
 		query = address.Query()
 	}
 	request := object{
-		"method": e.Method, "url": hide(e.URL), "httpVersion": "", "cookies": []object{},
+		"method": e.Method, "url": MaskURLs(hide(e.URL)), "httpVersion": "", "cookies": []object{},
 		"headers": harPairs(e.Header, hide), "queryString": harPairs(engine.Header(query), hide), "headersSize": -1, "bodySize": len(e.Body),
 	}
 	if text, ok := Text(e.Header, e.Body); ok && text != "" {
-		request["postData"] = object{"mimeType": e.Header.Get("Content-Type"), "text": hide(MaskPasswords(text))}
+		request["postData"] = object{"mimeType": e.Header.Get("Content-Type"), "text": hide(MaskRequestBody(text))}
 	}
 	return request
 }
@@ -48,15 +48,15 @@ func harResponse(e Exchange, hide func(string) string) object {
 	if text, ok := Text(e.ResponseHeader, e.ResponseBody); !ok {
 		content["text"], content["encoding"] = e.ResponseBody, "base64"
 	} else if e.ResponseBody != nil {
-		content["text"] = hide(text)
+		content["text"] = e.MaskResponseBody(hide(text))
 	}
 	response := object{
 		"status": e.Status, "statusText": http.StatusText(e.Status), "httpVersion": "", "cookies": []object{},
-		"headers": harPairs(e.ResponseHeader, hide), "content": content, "redirectURL": hide(e.ResponseHeader.Get("Location")),
+		"headers": harPairs(e.ResponseHeader, hide), "content": content, "redirectURL": MaskURLs(hide(e.ResponseHeader.Get("Location"))),
 		"headersSize": -1, "bodySize": -1,
 	}
 	if e.Failure != "" {
-		response["_error"] = hide(e.Failure)
+		response["_error"] = MaskURLs(hide(e.Failure))
 	}
 	return response
 }
@@ -65,7 +65,7 @@ func harPairs(fields engine.Header, hide func(string) string) []object {
 	pairs := []object{}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		for _, value := range fields[name] {
-			pairs = append(pairs, object{"name": name, "value": hide(value)})
+			pairs = append(pairs, object{"name": name, "value": MaskURLs(hide(value))})
 		}
 	}
 	return pairs

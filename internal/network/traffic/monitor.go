@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wraith/internal/engine"
@@ -36,7 +37,8 @@ type Monitor struct {
 	lastID    int
 	kept      int
 	routes    []*Route
-	answered  []Exchange               // see KeepAnswers
+	answered  map[engine.TabID][]Exchange // see KeepAnswers
+	hold      atomic.Pointer[hold]
 	extra     map[string]engine.Header // by origin
 	signs     signs
 }
@@ -70,6 +72,7 @@ type Exchange struct {
 
 	// unmasked is the response's header as it came, for a call that must not be sent twice.
 	unmasked engine.Header
+	ended    bool
 }
 
 // Record completes an Exchange.
@@ -90,6 +93,9 @@ func (m *Monitor) Begin(request Request) Record {
 	defer m.mu.Unlock()
 	if m.signs.note(request); request.Tab >= FirstSideTab {
 		return Record{m, new(Exchange)}
+	}
+	if request.Kind == Document {
+		delete(m.answered, request.Tab)
 	}
 	request.Header = masked(request.Header)
 	m.lastID++
@@ -158,6 +164,13 @@ func (r Record) Finish(body []byte) {
 			r.monitor.keep(len(body))
 		}
 	})
+}
+
+// EndWith records that no more of the response will come once ctx is done, where that matters: see Unanswered.
+func (r Record) EndWith(ctx context.Context) {
+	if r.exchange.isUnsafeCall() {
+		context.AfterFunc(ctx, func() { r.change(func(e *Exchange) { e.ended = true }) })
+	}
 }
 
 // FinishLater records how to get a body that is rarely asked for.

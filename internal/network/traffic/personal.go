@@ -105,4 +105,5 @@ func (m *Monitor) ForgetTab(tab engine.TabID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.signs.tops, tab)
+	delete(m.answered, tab)
 }
