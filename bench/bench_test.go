@@ -23,6 +23,22 @@ func TestReportShowsMediansAgainstThePeer(t *testing.T) {
 	}
 }
 
+func TestGeometricMeanNeedsEveryRow(t *testing.T) {
+	r := newReport([]string{"sevro", "native", peerName})
+	for row, ours := range map[string]float64{"Small": 2, "Large": 50} {
+		r.include("both", row)
+		r.add(timeTable, row, "sevro", ours)
+		r.add(timeTable, row, peerName, 100)
+	}
+	r.add(timeTable, "Small", "native", 1)
+	r.addMeans()
+	var out strings.Builder
+	r.print(&out)
+	if want := "| Geometric mean of both (2) | 10.0 (10.0x) | – | 100 |"; !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
+		t.Errorf("no %q in:\n%s", want, &out)
+	}
+}
+
 func TestMemoryCoversTheWholeTree(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("memory is read from /proc")

@@ -9,9 +9,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,13 +26,14 @@ func main() {
 	only := flag.String("only", "", "run the workloads whose names match this regular expression")
 	columns := flag.String("columns", "sevro,native,cdp,"+peerName, "what to measure")
 	binary := flag.String("binary", "", "a wraith binary to measure, in place of one built from this checkout")
+	demo := flag.String("demo", "", "a checkout of github.com/lightpanda-io/demo, for its campfire page")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
 	if flag.NArg() > 0 {
 		err = benchReading(ctx, *binary, flag.Args())
 	} else {
-		err = benchmark(ctx, *runs, *only, strings.Split(*columns, ","), *binary)
+		err = benchmark(ctx, *runs, *only, strings.Split(*columns, ","), *binary, *demo)
 	}
 	stop()
 	if err != nil {
@@ -39,12 +42,16 @@ func main() {
 	}
 }
 
-func benchmark(ctx context.Context, runs int, only string, columns []string, binary string) error {
+func benchmark(ctx context.Context, runs int, only string, columns []string, binary, demo string) error {
 	pattern, err := regexp.Compile("(?i)" + only)
 	if err != nil {
 		return err
 	}
-	chosen := slices.DeleteFunc(workloads(), func(w workload) bool { return !pattern.MatchString(w.name) })
+	chosen := workloads()
+	if demo != "" {
+		chosen = append(chosen, campfireWorkloads(demo)...)
+	}
+	chosen = slices.DeleteFunc(chosen, func(w workload) bool { return !pattern.MatchString(w.name) })
 	if len(chosen) == 0 && !pattern.MatchString(callRow) || runs < 1 {
 		return errors.New("nothing to run: see -only and -runs")
 	}
@@ -61,7 +68,12 @@ func benchmark(ctx context.Context, runs int, only string, columns []string, bin
 	if err != nil {
 		return err
 	}
-	server := httptest.NewServer(sites)
+	pages := http.NewServeMux()
+	pages.Handle("/", sites)
+	if demo != "" {
+		pages.Handle(campfirePath, http.FileServer(http.Dir(filepath.Join(demo, "public"))))
+	}
+	server := httptest.NewServer(pages)
 	defer server.Close()
 
 	results := newReport(columns)
@@ -69,13 +81,16 @@ func benchmark(ctx context.Context, runs int, only string, columns []string, bin
 	for _, w := range chosen {
 		fmt.Fprintln(os.Stderr, w.name)
 		failed := map[string]bool{}
+		if w.measure == nil {
+			w.measure = timeVisits
+		}
 		// The subjects take turns, so that a change in the machine's load falls on all alike.
 		for range runs {
 			for _, s := range subjects {
 				if failed[s.name] || w.needsScripts && s.name == "native" {
 					continue
 				}
-				if err := w.run(ctx, s, server.URL, scratch, results); ctx.Err() != nil {
+				if err := w.measure(round{s, ctx, w, server.URL, scratch, results}); ctx.Err() != nil {
 					return ctx.Err()
 				} else if err != nil {
 					failed[s.name] = true
@@ -89,6 +104,7 @@ func benchmark(ctx context.Context, runs int, only string, columns []string, bin
 			failures = append(failures, timeCalls(ctx, s, server.URL, scratch, runs, results))
 		}
 	}
+	results.addMeans()
 	results.print(os.Stdout)
 	return errors.Join(failures...)
 }

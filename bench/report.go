@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -19,12 +21,13 @@ type report struct {
 	columns []string
 	rows    map[string][]string // by table, in the order of their first samples
 	samples map[cell][]float64
+	sets    map[string][]string // the rows of the time table that each geometric mean is of
 }
 
 type cell struct{ table, row, column string }
 
 func newReport(columns []string) *report {
-	return &report{columns: columns, rows: map[string][]string{}, samples: map[cell][]float64{}}
+	return &report{columns: columns, rows: map[string][]string{}, samples: map[cell][]float64{}, sets: map[string][]string{}}
 }
 
 func (r *report) add(table, row, column string, sample float64) {
@@ -33,6 +36,30 @@ func (r *report) add(table, row, column string, sample float64) {
 	}
 	at := cell{table, row, column}
 	r.samples[at] = append(r.samples[at], sample)
+}
+
+func (r *report) include(set, row string) {
+	if set != "" && !slices.Contains(r.sets[set], row) {
+		r.sets[set] = append(r.sets[set], row)
+	}
+}
+
+// addMeans gives each set a row, with the geometric mean of the medians in each column that has them all.
+func (r *report) addMeans() {
+	for _, set := range slices.Sorted(maps.Keys(r.sets)) {
+	columns:
+		for _, column := range r.columns {
+			logs := 0.0
+			for _, row := range r.sets[set] {
+				samples := r.samples[cell{timeTable, row, column}]
+				if len(samples) == 0 {
+					continue columns
+				}
+				logs += math.Log(median(samples))
+			}
+			r.add(timeTable, fmt.Sprintf("Geometric mean of %s (%d)", set, len(r.sets[set])), column, math.Exp(logs/float64(len(r.sets[set]))))
+		}
+	}
 }
 
 func median(samples []float64) float64 {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image/color"
 	"image/png"
@@ -10,21 +9,18 @@ import (
 )
 
 // timeScreenshot times the first visit to a page, and the first screenshot that the server takes.
-func (w workload) timeScreenshot(ctx context.Context, c *client, s subject, origin string, results *report) error {
-	if err := c.do(ctx, s.open(origin+neutralPath), s.snapshot()); err != nil {
-		return err
-	}
-	c.awaitRest()
-	started := time.Now()
-	if err := c.do(ctx, s.open(origin+w.path), s.screenshot); err != nil {
-		return err
-	}
-	elapsed := time.Since(started)
-	if err := checkPicture(c.picture); err != nil {
-		return err
-	}
-	results.add(timeTable, w.name, s.name, elapsed.Seconds()*1000)
-	return nil
+func timeScreenshot(r round) error {
+	return r.onServer(func(c *client) error {
+		if err := r.pause(c); err != nil {
+			return err
+		}
+		started := time.Now()
+		if err := c.do(r.ctx, r.open(r.url()), r.screenshot); err != nil {
+			return err
+		}
+		r.record(timeTable, r.work.name, milliseconds(time.Since(started)))
+		return checkPicture(c.picture)
+	})
 }
 
 // checkPicture makes sure that a file shows a viewport with something in each of its quarters.

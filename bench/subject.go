@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -98,6 +99,9 @@ func wraith(binary, engine string) subject {
 	}
 }
 
+// chromeFlags keep the peer's Chrome on loopback.
+var chromeFlags = []string{"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"}
+
 func playwright(scratch string) (subject, error) {
 	modules, err := testapps.NodeModules()
 	if err != nil {
@@ -108,7 +112,10 @@ func playwright(scratch string) (subject, error) {
 		return subject{}, err
 	}
 	config := filepath.Join(scratch, "playwright.json")
-	const loopbackOnly = `{"browser": {"launchOptions": {"args": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"]}}}`
+	settings, err := json.Marshal(args{"browser": args{"launchOptions": args{"args": chromeFlags}}})
+	if err != nil {
+		return subject{}, err
+	}
 	return subject{
 		name: peerName,
 		command: []string{
@@ -125,7 +132,7 @@ func playwright(scratch string) (subject, error) {
 			}
 			return call{"browser_type", args{"target": a.selector, "text": a.text}}
 		},
-	}, os.WriteFile(config, []byte(loopbackOnly), 0o600)
+	}, os.WriteFile(config, settings, 0o600)
 }
 
 // client is a running subject.
@@ -185,14 +192,16 @@ func (c *client) do(ctx context.Context, calls ...call) error {
 	return nil
 }
 
-// awaitRest waits for the server's processes to stop working, so that what is left of Chrome's start
+func (c *client) awaitRest() { awaitRest(c.pid) }
+
+// awaitRest waits for a tree of processes to stop working, so that what is left of Chrome's start
 // is not counted against the next page.
-func (c *client) awaitRest() {
-	used := treeTicks(c.pid)
+func awaitRest(pid int) {
+	used := treeTicks(pid)
 	for range 30 {
 		time.Sleep(100 * time.Millisecond)
 		before := used
-		if used = treeTicks(c.pid); used <= before+1 {
+		if used = treeTicks(pid); used <= before+1 {
 			return
 		}
 	}
