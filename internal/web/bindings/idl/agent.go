@@ -33,7 +33,10 @@ type Agent struct {
 // NewAgent returns an agent, which closes with its last realm. Its scripts are stopped when they
 // need more memory than the limit, or when overdue says so.
 func NewAgent(memoryLimit int64, overdue func() bool) *Agent {
-	linkOnce.Do(link)
+	linkOnce.Do(func() {
+		link()
+		go prepare()
+	})
 	a := &Agent{}
 	a.JS = js.NewRuntime(js.Options{
 		MemoryLimit: memoryLimit,

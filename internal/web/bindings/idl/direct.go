@@ -57,14 +57,14 @@ func directFor(f *function) direct {
 	}
 	switch f.member.class.goType {
 	case nodeType:
-		if d := directOnNode(f.body); d != nil {
+		if d := directOnNode(f.value.Interface()); d != nil {
 			return d
 		}
-		return directOnDocument(f.body)
+		return directOnDocument(f.value.Interface())
 	case reflect.TypeFor[*dom.Event]():
-		return directOnEvent(f.body)
+		return directOnEvent(f.value.Interface())
 	}
-	if body, ok := f.body.(func(*dom.Collection) int); ok && f.member.class.goType == f.receiver {
+	if body, ok := f.value.Interface().(func(*dom.Collection) int); ok && f.member.class.goType == f.receiver {
 		return func(_ *Realm, this any, _, _ scalar) (js.Value, error) {
 			return js.Int(body(this.(*dom.Collection))), nil
 		}
@@ -79,7 +79,7 @@ func rawCallFor(f *function) rawCall {
 	if f.member.kind == kindConstructor {
 		return nil
 	}
-	switch body := f.body.(type) {
+	switch body := f.value.Interface().(type) {
 	case func(*Realm, *js.Call) (js.Value, error):
 		return func(r *Realm, _ *wrapper, call *js.Call) (js.Value, error) { return body(r, call) }
 	case func(*Realm, dom.EventTarget, *js.Call) (js.Value, error):

@@ -12,16 +12,14 @@ import (
 // function is a Go function as scripts call it. Its signature is looked at when it is first needed.
 type function struct {
 	member   *member
-	body     any
-	specs    []string
 	isSetter bool
 
-	once  sync.Once
-	fault error
-	signature
+	once sync.Once
+	*signature
 }
 
 type signature struct {
+	fault    error
 	value    reflect.Value
 	receiver reflect.Type // nil if the function takes none
 	params   []*parameter
@@ -39,8 +37,12 @@ var errIgnored = errors.New("the assignment is ignored")
 
 func (f *function) bind() error {
 	f.once.Do(func() {
-		if f.value = reflect.ValueOf(f.body); f.value.Kind() != reflect.Func {
-			f.fault = fmt.Errorf("%T is not a function", f.body)
+		body := f.member.first
+		if f.isSetter {
+			body = f.member.second
+		}
+		if f.signature = (&signature{value: reflect.ValueOf(body)}); f.value.Kind() != reflect.Func {
+			f.fault = fmt.Errorf("%T is not a function", body)
 			return
 		}
 		f.fault = errors.Join(f.bindParameters(f.value.Type()), f.bindResults(f.value.Type()))
@@ -71,8 +73,12 @@ func (f *function) bindParameters(t reflect.Type) error {
 		}
 	}
 	f.variadic, f.required = t.IsVariadic(), f.member.length
-	if len(f.specs) > end-first {
-		return fmt.Errorf("%d specs for %d arguments", len(f.specs), end-first)
+	var specs []string
+	if f.isSetter || f.member.kind != kindAttribute {
+		specs = f.member.args
+	}
+	if len(specs) > end-first {
+		return fmt.Errorf("%d specs for %d arguments", len(specs), end-first)
 	}
 	for i := first; i < end; i++ {
 		goType, words := t.In(i), ""
@@ -80,8 +86,8 @@ func (f *function) bindParameters(t reflect.Type) error {
 		if rest {
 			goType = goType.Elem()
 		}
-		if i-first < len(f.specs) {
-			words = f.specs[i-first]
+		if i-first < len(specs) {
+			words = specs[i-first]
 		}
 		p, err := newParameter(goType, words)
 		if err != nil {

@@ -198,14 +198,14 @@ func newMember(c *Class, declaration *Member) *member {
 	m := &member{Member: *declaration, class: c}
 	switch m.kind {
 	case kindMethod, kindConstructor:
-		m.get = &function{member: m, body: m.first, specs: m.args}
+		m.get = &function{member: m}
 	case kindAttribute:
-		m.get = &function{member: m, body: m.first}
+		m.get = &function{member: m}
 		m.getter = js.Native{Name: "get " + m.name, Func: m.get.call}
 		m.setter = js.Native{Length: 1}
 		switch {
 		case m.second != nil:
-			m.set = &function{member: m, body: m.second, specs: m.args, isSetter: true}
+			m.set = &function{member: m, isSetter: true}
 			m.setter.Func = m.set.call
 		case m.forwards != "":
 			m.setter.Func = m.forward

@@ -109,6 +109,7 @@ func (l *Loader) Anticipate(script *page.Script) {
 			}
 		}
 	})
+	l.realm.Scope.Queue(l.realm.UseWait)
 }
 
 // compile gets a script's bytecode. It calls done at once or in a task.
