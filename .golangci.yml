@@ -60,6 +60,7 @@ linters:
           allow:
             - wraith/internal/engine$
             - wraith/internal/network
+            - wraith/internal/web/ascii
             - wraith/internal/web/mimetype
             - wraith/internal/web/textcodec
             - wraith/internal/web/weburl
@@ -73,6 +74,7 @@ linters:
             - wraith/internal/engine$
             - wraith/internal/snapshot
             - wraith/internal/extract
+            - wraith/internal/web/ascii
             - wraith/internal/web/weburl
             - wraith/internal/web/wtf8
           deny:
@@ -93,6 +95,7 @@ linters:
             - wraith/internal/host
             - wraith/internal/network
             - wraith/internal/secret
+            - wraith/internal/web/ascii
             - wraith/internal/web/mimetype
             - wraith/internal/web/textcodec
             - wraith/internal/web/weburl
@@ -170,9 +173,10 @@ linters:
             - {pkg: wraith/internal/cli, desc: imports point down only}
         web-leaves:
           list-mode: lax
-          files: ["**/internal/web/eventloop/**", "**/internal/web/weburl/**", "**/internal/web/wtf8/**", "!$test"]
+          files: ["**/internal/web/ascii/**", "**/internal/web/eventloop/**", "**/internal/web/weburl/**", "**/internal/web/wtf8/**", "!$test"]
           allow:
             - wraith/internal/engine$
+            - wraith/internal/web/ascii
             - wraith/internal/web/weburl
             - wraith/internal/web/wtf8
           deny:
@@ -184,6 +188,7 @@ linters:
             - wraith/internal/engine$
             - wraith/internal/web/dom
             - wraith/internal/web/eventloop
+            - wraith/internal/web/ascii
             - wraith/internal/web/weburl
             - wraith/internal/web/wtf8
           deny:

@@ -1,7 +1,6 @@
 package wraith
 
 import (
-	"net/netip"
 	"regexp"
 	"strings"
 	"sync"
@@ -56,10 +55,9 @@ func likelyScheme(address string) string {
 	if err != nil {
 		return "https:"
 	}
-	name := strings.Trim(url.Hostname(), "[]")
-	_, notAnAddress := netip.ParseAddr(name)
+	_, isAddress := weburl.Address(url.Hostname())
 	authority, _, _ := strings.Cut(address, "/")
-	isLocal := notAnAddress == nil || !strings.Contains(name, ".") || strings.HasSuffix(name, ".localhost")
+	isLocal := isAddress || !strings.Contains(url.Hostname(), ".") || weburl.IsLocalhost(url.Hostname())
 	if (isLocal || url.Port() != "") && !strings.HasSuffix(authority, ":443") {
 		return "http:"
 	}
@@ -74,10 +72,4 @@ func siteOf(address string) string {
 	return weburl.Site(weburl.Origin(url))
 }
 
-func originOf(address string) string {
-	url, err := weburl.Parse(address, nil)
-	if err != nil {
-		return weburl.OpaqueOrigin
-	}
-	return weburl.Origin(url)
-}
+func originOf(address string) string { return weburl.OriginOf(address) }

@@ -183,7 +183,7 @@ func (r crawlReader) Render(ctx context.Context, response *engine.Response) (pag
 	}
 	hide := r.browser.secrets.Hide
 	page = crawl.Page{
-		URL: hide(withoutAnchor(v.url)), Status: v.status, Title: hide(v.article.Title), Markdown: hide(v.article.String()),
+		URL: hide(weburl.WithoutAnchor(v.url)), Status: v.status, Title: hide(v.article.Title), Markdown: hide(v.article.String()),
 		Error: strings.Join(v.notices(), "; "),
 	}
 	if v.view != nil {

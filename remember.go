@@ -15,6 +15,7 @@ import (
 	"wraith/internal/snapshot"
 	"wraith/internal/web/html"
 	"wraith/internal/web/mimetype"
+	"wraith/internal/web/weburl"
 )
 
 // viewNodeBytes is about what one node of a view holds in memory.
@@ -63,7 +64,7 @@ func (c *call) remember() {
 	}
 	view := c.latest.View()
 	sameDocument := c.latest.SameDocument(m.page)
-	samePlace := sameDocument && withoutAnchor(view.URL) == withoutAnchor(m.page.View().URL)
+	samePlace := sameDocument && weburl.WithoutAnchor(view.URL) == weburl.WithoutAnchor(m.page.View().URL)
 	grown := m.grown && !m.typed
 	m.page, m.grown, m.typed = c.latest, false, m.typed && (sameDocument || !c.navigated)
 	if !sameDocument {
@@ -86,17 +87,10 @@ func (c *call) remember() {
 	}
 }
 
-func withoutAnchor(url string) string {
-	if address, fragment, _ := strings.Cut(url, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
-		return address
-	}
-	return url
-}
-
 // sourceOf returns the request that a document has just come from. It is the zero Exchange for one that
 // was there before, in another tab or in the history, and may since have been changed.
 func sourceOf(view *engine.View, documents []traffic.Exchange, lastRequest int) traffic.Exchange {
-	address, _, _ := strings.Cut(view.URL, "#")
+	address := weburl.WithoutFragment(view.URL)
 	documents = slices.DeleteFunc(documents, func(e traffic.Exchange) bool { return e.ID <= lastRequest })
 	if at := slices.IndexFunc(documents, func(e traffic.Exchange) bool { return e.URL == address }); at >= 0 {
 		return documents[at]

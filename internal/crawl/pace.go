@@ -50,17 +50,12 @@ func (h *hosts) of(url *weburl.URL) *pace {
 		p := &pace{hosts: h}
 		if h.rate > 0 {
 			p.gap = time.Duration(float64(time.Second) / h.rate)
-		} else if !isLoopback(url.Hostname()) {
+		} else if !weburl.IsLoopback(url.Hostname()) {
 			p.gap = time.Second / DefaultRate
 		}
 		h.paces[name] = p
 	}
 	return h.paces[name]
-}
-
-func isLoopback(hostname string) bool {
-	address, ok := weburl.Address(hostname)
-	return ok && address.IsLoopback() || strings.HasSuffix("."+hostname, ".localhost")
 }
 
 // pause returns the longest wait that a host has asked for and that is not over.

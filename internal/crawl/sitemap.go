@@ -76,7 +76,7 @@ func (c *Crawl) readSitemap(ctx context.Context, url *weburl.URL) (pages []strin
 
 // checkSitemap keeps a public site from sending the crawl to this machine, as its pages could not.
 func (c *Crawl) checkSitemap(url *weburl.URL) error {
-	if isLoopback(url.Hostname()) && !isLoopback(c.config.Start.Hostname()) {
+	if weburl.IsLoopback(url.Hostname()) && !weburl.IsLoopback(c.config.Start.Hostname()) {
 		return errLeaves(url)
 	}
 	return nil

@@ -1,5 +1,5 @@
-// Package dedup tells when two URLs mean one page, and keeps a lasting record of the URLs that were
-// dealt with. It imports store and web/weburl.
+// Package dedup tells when two URLs mean one page, and keeps a lasting record of the URLs that were dealt with. It imports
+// store, web/ascii and web/weburl.
 package dedup
 
 import (

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/weburl"
 )
 
@@ -80,7 +81,7 @@ func plainEscapes(text string) string {
 		case err != nil:
 			plain = append(plain, '%')
 			continue
-		case c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || strings.IndexByte("-._~", c) >= 0:
+		case ascii.IsAlphanumeric(c) || strings.IndexByte("-._~", c) >= 0:
 			plain = append(plain, c)
 		default:
 			plain = append(plain, strings.ToUpper(text[at:at+3])...)

@@ -1,5 +1,5 @@
-// Package extract turns an engine's View into what is worth reading: the main content as Markdown or
-// text, tables as records, and metadata. It reads PDF files and feeds too. It imports engine and snapshot.
+// Package extract turns an engine's View into what is worth reading: the main content as Markdown or text, tables as
+// records, and metadata. It reads PDF files and feeds too. It imports engine, snapshot, web/ascii and web/weburl.
 package extract
 
 import (

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 )
 
 // kind is what markup says an element is. A later kind outweighs an earlier one.
@@ -155,12 +156,12 @@ func kindOfNames(names string) kind {
 func hasToken(name string, matches func(string) bool) bool {
 	start := 0
 	for at := 0; at <= len(name); at++ {
-		letter := at < len(name) && name[at]|0x20 >= 'a' && name[at]|0x20 <= 'z'
+		letter := at < len(name) && ascii.IsAlpha(name[at])
 		if letter && (at == start || name[at] >= 'a' || name[at-1] < 'a') {
 			continue
 		}
 		// A short word in the middle of letters and digits is a chance part of a hash.
-		chance := at-start <= 3 && (start > 0 && isAlphanumeric(name[start-1]) || at+1 < len(name) && !letter && isAlphanumeric(name[at]) && isAlphanumeric(name[at+1]))
+		chance := at-start <= 3 && (start > 0 && ascii.IsAlphanumeric(name[start-1]) || at+1 < len(name) && !letter && ascii.IsAlphanumeric(name[at]) && ascii.IsAlphanumeric(name[at+1]))
 		if at > start && !chance && matches(strings.ToLower(name[start:at])) {
 			return true
 		}
@@ -170,8 +171,6 @@ func hasToken(name string, matches func(string) bool) bool {
 	}
 	return false
 }
-
-func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
 
 func kindOfWord(word string) kind {
 	switch word {

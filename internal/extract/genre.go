@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"wraith/internal/web/weburl"
 )
 
 // isThread reports whether the page is a discussion, where every post is content.
@@ -11,7 +13,7 @@ func (p *page) isThread(declaresArticle bool) bool {
 	if p.typed("DiscussionForumPosting", "QAPage") != nil {
 		return true
 	}
-	address, _, _ := strings.Cut(p.View.URL, "#")
+	address := weburl.WithoutFragment(p.View.URL)
 	return hasToken(address[:max(strings.LastIndexByte(strings.TrimSuffix(address, "/"), '/'), 0)], isForumWord) ||
 		!declaresArticle && p.hintsAtThread(address) ||
 		p.First(0, func(i int32) bool {

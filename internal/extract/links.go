@@ -5,6 +5,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/weburl"
 )
 
 // Links returns the URLs that a page invites a crawler to, each once. Hidden links count, since menus fold.
@@ -29,10 +30,7 @@ func Links(view *engine.View) (links []string) {
 				reference = tree.Attr(i, "href")
 			}
 		}
-		if address, fragment, _ := strings.Cut(reference, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
-			reference = address
-		}
-		if reference != "" && !known[reference] {
+		if reference = weburl.WithoutAnchor(reference); reference != "" && !known[reference] {
 			known[reference], links = true, append(links, tree.Resolve(i, reference))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/ascii"
 )
 
 // deepestPrefix bounds the indentation of nested lists and quotes, in bytes.
@@ -117,7 +118,7 @@ func escapeInline(text string) string {
 			next = text[i+1]
 		}
 		switch c := text[i]; {
-		case c == '`', c == '*' && next > ' ', c == ']' && next == '(', c == '<' && (next == '/' || next == '!' || next|0x20 >= 'a' && next|0x20 <= 'z'):
+		case c == '`', c == '*' && next > ' ', c == ']' && next == '(', c == '<' && (next == '/' || next == '!' || ascii.IsAlpha(next)):
 			out = append(out, '\\')
 		}
 		out = append(out, text[i])

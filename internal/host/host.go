@@ -1,5 +1,5 @@
-// Package host is the engine.Host of one session: it owns all that outlives a page, and is a page's
-// only way to the outside. It may import engine, network, and the packages of web/ that only parse.
+// Package host is the engine.Host of one session: it owns all that outlives a page, and is a page's only way to the
+// outside. It may import engine, network, secret and the packages of web/ that only parse.
 package host
 
 import (

@@ -5,11 +5,11 @@ import (
 	"net"
 	"net/netip"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -123,7 +123,7 @@ func literalAddresses(host string) []netip.Addr {
 }
 
 func literalLocalhost(host string) []netip.Addr {
-	if name := strings.TrimSuffix(host, "."); name == "localhost" || strings.HasSuffix(name, ".localhost") {
+	if weburl.IsLocalhost(host) {
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
 	}
 	return nil

@@ -98,18 +98,6 @@ func (j *Jar) All() []engine.Cookie {
 func (j *Jar) Set(cookies []engine.Cookie) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.setAll(cookies)
-}
-
-// Replace is Set on an emptied jar.
-func (j *Jar) Replace(cookies []engine.Cookie) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.sites, j.count = nil, 0
-	j.setAll(cookies)
-}
-
-func (j *Jar) setAll(cookies []engine.Cookie) {
 	now := time.Now()
 	for _, cookie := range cookies {
 		cookie.Domain = strings.ToLower(strings.TrimPrefix(cookie.Domain, "."))

@@ -75,7 +75,7 @@ func TestSameSite(t *testing.T) {
 	cookies := url.Values{"Set-Cookie": {"strict=1; SameSite=Strict", "lax=1; SameSite=lax", "unset=1", "none=1; SameSite=None; Secure"}}
 	n.get(embed(siteB, "image", siteA+"/?"+cookies.Encode()))
 	equal(t, "set across sites", len(n.Cookies.All()), 1)
-	n.Cookies.Replace(nil)
+	n.Cookies.sites, n.Cookies.count = nil, 0
 	n.get(link(siteB, siteA+"/?status=302&Location=/&"+cookies.Encode()))
 	sent := func(request engine.Request) string {
 		n.get(request)
@@ -99,8 +99,7 @@ func TestSameSite(t *testing.T) {
 func TestCookiesMoveBetweenJars(t *testing.T) {
 	var from, to Jar
 	from.receive(access(t, "https://www.a.test/x/y"), "a=1; Domain=a.test; Max-Age=60; Secure; HttpOnly; SameSite=Strict", "b=2")
-	to.Set([]engine.Cookie{{Name: "old", Domain: ".A.test"}})
-	to.Replace(append(from.All(), engine.Cookie{Name: "bad", Value: "1; admin=1", Domain: "a.test"}))
+	to.Set(append(from.All(), engine.Cookie{Name: "bad", Value: "1; admin=1", Domain: "a.test"}))
 	equal(t, "moved", fmt.Sprint(to.All()), fmt.Sprint(from.All()))
 	gone := to.All()[0]
 	gone.Expires = time.Unix(1, 0)

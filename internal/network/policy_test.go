@@ -120,9 +120,6 @@ func TestDialAndAdmitApplyThePolicy(t *testing.T) {
 	}
 	_, _, err := n.Dial(t.Context(), "localhost:80", true)
 	equal(t, "from a public page", errors.Is(err, engine.ErrBlocked), true)
-	for url, want := range map[string]bool{"http://a.test": false, "http://10.0.0.1": true, "file:///etc/passwd": true, "about:blank": false} {
-		equal(t, url, errors.Is(n.Admit(t.Context(), new(open(url))), engine.ErrBlocked), want)
-	}
 }
 
 func TestDialTriesEachAddress(t *testing.T) {

@@ -77,23 +77,6 @@ func (f *fetch) noteDocument(public bool) {
 	}
 }
 
-// Admit applies the address policy to a request that another program will send, and takes note of
-// it as Fetch would. Only its URL, Tab, Mode, Destination and Origin count.
-func (c *Client) Admit(ctx context.Context, request *engine.Request) error {
-	f, err := c.newFetch(request)
-	if err != nil {
-		return err
-	}
-	if !weburl.IsHTTP(f.url) {
-		return f.checkScheme()
-	}
-	way, err := f.route(ctx)
-	if err == nil {
-		f.noteDocument(way.public)
-	}
-	return err
-}
-
 func (f *fetch) route(ctx context.Context) (route, error) {
 	host, port := endpoint(f.url)
 	way, err := f.client.dialer.route(ctx, host, port, isTLS(f.url))

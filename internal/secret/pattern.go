@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"wraith/internal/web/ascii"
 )
 
 // shortBytes is the length up to which a secret would turn up inside other words and numbers by chance.
@@ -70,7 +72,7 @@ func stepsOf(text string, isBase64 bool) (steps [][]string) {
 
 // spellingsOf returns a character as it is, escaped for a URL, JSON or HTML, and escaped twice.
 func spellingsOf(character string) []string {
-	if isAlphanumeric(character[0]) {
+	if ascii.IsAlphanumeric(character[0]) {
 		return []string{character, fmt.Sprintf("%%%02X", character[0])}
 	}
 	all := escapesOf(character)
@@ -136,8 +138,6 @@ func escapesOf(character string) []string {
 	return all
 }
 
-func isAlphanumeric(b byte) bool { return b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' }
-
 func (p *pattern) longest() int {
 	size := p.before + p.after + 1
 	for _, spellings := range p.steps {
@@ -166,7 +166,7 @@ func (p *pattern) matchAt(text string, start int) (span, bool) {
 	}
 	end := slices.Max(ends)
 	isDigit := func(i int) bool {
-		return i >= 0 && i < len(text) && (isAlphanumeric(text[i]) || !p.whole && strings.IndexByte("+/-_", text[i]) >= 0)
+		return i >= 0 && i < len(text) && (ascii.IsAlphanumeric(text[i]) || !p.whole && strings.IndexByte("+/-_", text[i]) >= 0)
 	}
 	if p.whole {
 		afterEscape := start >= 3 && text[start-3] == '%' || start >= 2 && text[start-2] == '\\'

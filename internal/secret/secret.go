@@ -1,5 +1,5 @@
-// Package secret finds known secrets in text, however they are encoded, and puts a mark in their
-// place. It imports only engine.
+// Package secret finds known secrets in text, however they are encoded, and puts a mark in their place. It imports engine
+// and web/ascii.
 package secret
 
 import (

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 )
 
 // NothingChanged is what Changes says of two captures that read alike.
@@ -144,7 +145,7 @@ func withoutRestated(before, after []string) (rest, shortened []string) {
 func refsIn(line string) string {
 	var refs strings.Builder
 	for word := range strings.SplitSeq(line, " ") {
-		if len(word) > 2 && strings.HasPrefix(word, "@e") && word[2] >= '0' && word[2] <= '9' {
+		if len(word) > 2 && strings.HasPrefix(word, "@e") && ascii.IsDigit(word[2]) {
 			refs.WriteString(word + " ")
 		}
 	}

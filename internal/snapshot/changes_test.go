@@ -104,7 +104,8 @@ func TestARefIsNeverGivenTwice(t *testing.T) {
 	if _, err := Capture(buttons(2, 20), 2, &refs).ByRef(1); err == nil || !strings.Contains(err.Error(), "another tab") {
 		t.Errorf("another tab's element: %v", err)
 	}
-	refs.Reset()
+	refs.Forget(1)
+	refs.Forget(2)
 	page := Capture(buttons(1, 10), 1, &refs)
 	if _, err := page.ByRef(1); !errors.Is(err, engine.ErrGone) || page.Controls()[0].Ref != 5 {
 		t.Errorf("after a change of engine: %v, %v", err, page.Controls())

@@ -16,9 +16,7 @@ type Element struct {
 	Role, Name string
 	// Value is empty for a password.
 	Value string
-	// URL is where a link leads.
-	URL  string
-	Form engine.NodeID
+	Form  engine.NodeID
 	// ClickTarget is what a person clicks: the element, or the label that stands for a hidden field.
 	ClickTarget engine.NodeID
 
@@ -26,7 +24,7 @@ type Element struct {
 	// Inert says that the element is behind a modal dialog or in an inert subtree.
 	Inert                        bool
 	Editable, Password, Multiple bool
-	Checkable, Checked, Expanded bool
+	Checkable, Checked           bool
 
 	behindModal bool
 	hint        string
@@ -87,7 +85,7 @@ func (p *Page) element(i int32) Element {
 		Inert: p.is(i, inert|behindModal), behindModal: p.is(i, behindModal),
 		Editable: p.takesText(i) || p.Closest(i, p.isEditingHost) != none, Password: p.isPassword(i),
 		Multiple:  p.Has(i, "multiple") || p.isTrue(i, "aria-multiselectable"),
-		Checkable: r.checkable(), Checked: p.checkedState(i) == "true", Expanded: p.expandedState(i) == "true",
+		Checkable: r.checkable(), Checked: p.checkedState(i) == "true",
 	}
 	if r == noRole {
 		e.Name = Clip(p.VisibleText(i), titleBytes)
@@ -96,9 +94,6 @@ func (p *Page) element(i int32) Element {
 	}
 	if r.holdsValue() {
 		e.Value = p.value(i)
-	}
-	if href, ok := node.Attr("href"); ok {
-		e.URL = p.Resolve(i, href)
 	}
 	if form := p.formOwner(i); form != none {
 		e.Form = p.Nodes[form].ID

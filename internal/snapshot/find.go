@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 )
 
 const (
@@ -104,7 +105,7 @@ func asRead(line string) string {
 			out = append(out, line[i])
 		case inName && c == '"':
 			inName = false
-		case !inName && strings.HasPrefix(line[i:], "@e") && i+2 < len(line) && isDigit(line[i+2]):
+		case !inName && strings.HasPrefix(line[i:], "@e") && i+2 < len(line) && ascii.IsDigit(line[i+2]):
 			if quote := strings.IndexByte(line[i:min(len(line), i+32)], '"'); quote > 0 {
 				i, inName = i+quote, true
 			}

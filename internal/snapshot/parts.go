@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 )
 
 const (
@@ -26,7 +27,7 @@ type Window struct{ MaxTokens, Part int }
 // punctuation and the scripts beyond Latin are not.
 func byteCost(c byte) int {
 	switch {
-	case isLetter(c) || c == ' ':
+	case ascii.IsAlpha(c) || c == ' ':
 		return 5
 	case c < 0x80:
 		return 10

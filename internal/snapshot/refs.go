@@ -37,9 +37,6 @@ type documentRefs struct {
 	sweepAt  int
 }
 
-// Reset forgets every element, for a new engine, whose IDs mean other nodes.
-func (r *Refs) Reset() { r.tabs = nil }
-
 // Forget forgets the elements of a closed tab.
 func (r *Refs) Forget(tab engine.TabID) { delete(r.tabs, tab) }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 )
 
 // The thresholds of the rules that docs/snapshot.md lists.
@@ -221,7 +222,7 @@ func (t *Tree) Flow(i int32) Flow {
 		}
 		return Inline
 	case "inline-block", "inline-flex", "inline-grid", "inline-table":
-		if node.End == i+2 && len(t.Nodes[i+1].Text) == 1 && isLetter(t.Nodes[i+1].Text[0]) {
+		if node.End == i+2 && len(t.Nodes[i+1].Text) == 1 && ascii.IsAlpha(t.Nodes[i+1].Text[0]) {
 			return Inline // a word that is animated letter by letter
 		}
 		return Spaced

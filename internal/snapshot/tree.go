@@ -1,5 +1,5 @@
-// Package snapshot turns an engine's View into what an agent reads: what is visible, which elements are
-// controls and what they are called, the text in parts, and what changed. It imports only engine.
+// Package snapshot turns an engine's View into what an agent reads: what is visible, which elements are controls and what
+// they are called, the text in parts, and what changed. It imports engine and web/ascii.
 package snapshot
 
 import (

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
+	"wraith/internal/web/ascii"
+)
 
 // IsBlank reports whether a text prints nothing.
 func IsBlank(text string) bool {
@@ -109,7 +108,7 @@ func cutPoint(text string, limit int) int {
 func appendDisarmed[Text string | []byte](out []byte, text Text) []byte {
 	start := 0
 	for i := 0; i+2 < len(text); i++ {
-		if text[i] == '@' && text[i+1] == 'e' && isDigit(text[i+2]) && endsAsRef(text, i+2) {
+		if text[i] == '@' && text[i+1] == 'e' && ascii.IsDigit(text[i+2]) && endsAsRef(text, i+2) {
 			out = append(append(out, text[start:i+1]...), '\\')
 			start = i + 1
 		}
@@ -119,10 +118,10 @@ func appendDisarmed[Text string | []byte](out []byte, text Text) []byte {
 
 // endsAsRef tells "@e1" from the middle of an address such as "info@e1mail.example".
 func endsAsRef[Text string | []byte](text Text, i int) bool {
-	for i < len(text) && isDigit(text[i]) {
+	for i < len(text) && ascii.IsDigit(text[i]) {
 		i++
 	}
-	return i == len(text) || !isLetter(text[i])
+	return i == len(text) || !ascii.IsAlpha(text[i])
 }
 
 func appendQuoted(out []byte, text string) []byte {
@@ -161,7 +160,7 @@ func posesAsOurs(line []byte) bool {
 	if line[0] != '[' {
 		return bytes.HasPrefix(line, []byte("Page: ")) || string(line) == NothingChanged
 	}
-	return isLetter(line[1]) && bytes.IndexByte(line, ' ') > 0 && (line[len(line)-1] == ']' || bytes.HasPrefix(line, []byte("[part ")))
+	return ascii.IsAlpha(line[1]) && bytes.IndexByte(line, ' ') > 0 && (line[len(line)-1] == ']' || bytes.HasPrefix(line, []byte("[part ")))
 }
 
 // posesAsStructure reports whether a line of running text starts like a heading, row or code fence.

@@ -297,7 +297,7 @@ func (e *Engine) targetOf(id engine.TabID, to engine.Navigation) string {
 			url = history.Entries[i].URL
 		}
 	}
-	return originOf(url)
+	return weburl.OriginOf(url)
 }
 
 // enter returns the tab's remote, marked busy. A tab without one gets that of the target's site, or a new one.
@@ -386,12 +386,4 @@ func (e *Engine) bury(r *remote, seenFrom engine.TabID) (line string, fromOutsid
 		return line + "; cookies, storage and history are kept, and the page is loaded afresh when next used", fromOutside
 	}
 	return line + "; cookies, storage and history are kept: go back, reload, or open another page", fromOutside
-}
-
-func originOf(url string) string {
-	parsed, err := weburl.Parse(url, nil)
-	if err != nil {
-		return weburl.OpaqueOrigin
-	}
-	return weburl.Origin(parsed)
 }

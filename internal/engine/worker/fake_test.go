@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 const fakeRole = "fake"
@@ -73,7 +74,7 @@ func (f *fake) load(ctx context.Context, tab engine.TabID, to engine.Navigation,
 	}
 	f.host.SetHistory(tab, history)
 	body, err := io.ReadAll(to.Response.Body)
-	f.origin, f.firstNode = originOf(url), f.firstNode+1
+	f.origin, f.firstNode = weburl.OriginOf(url), f.firstNode+1
 	f.view = &engine.View{URL: url, Styles: make([]engine.Style, 1), Nodes: []engine.Node{{ID: f.firstNode, End: 1, Text: string(body)}}}
 	return err
 }
@@ -115,7 +116,7 @@ func (f *fake) run(ctx context.Context, tab engine.TabID, command, argument stri
 		f.host.SaveCode(argument, []byte("code"))
 		f.host.Report(engine.Event{Kind: engine.Downloaded, Tab: tab, Text: argument})
 	case "fetch-as-itself":
-		return fetch(engine.Request{URL: argument, Mode: "cors", Origin: originOf(argument), TopOrigin: originOf(argument)})
+		return fetch(engine.Request{URL: argument, Mode: "cors", Origin: weburl.OriginOf(argument), TopOrigin: weburl.OriginOf(argument)})
 	case "fetch-as-agent":
 		return fetch(engine.Request{URL: argument, Mode: "cors"})
 	case "read-uncommitted":

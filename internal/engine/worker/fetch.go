@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 const maxOpenRequests = 10_000
@@ -59,7 +60,7 @@ func (r *remote) grant(flow *outflow, request *engine.Request, response *engine.
 		switch {
 		case !isDocument:
 		case !isTopLevel(request):
-			r.claims.origins[originOf(response.URL)] = true
+			r.claims.origins[weburl.OriginOf(response.URL)] = true
 		case flow.ctx.Err() != nil:
 			response.Body.Close()
 			return true

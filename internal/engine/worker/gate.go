@@ -61,13 +61,13 @@ func (r *remote) serve(m *message) {
 		}
 	case askDocumentCookie:
 		var cookies string
-		if m.read(&url, &top) && r.hasOrigin(originOf(url)) {
+		if m.read(&url, &top) && r.hasOrigin(weburl.OriginOf(url)) {
 			cookies = host.DocumentCookie(url, r.checkedTop(top))
 		}
 		answer(cookies)
 	case tellDocumentCookie:
 		var cookie string
-		if m.read(&url, &top, &cookie) && r.hasOrigin(originOf(url)) {
+		if m.read(&url, &top, &cookie) && r.hasOrigin(weburl.OriginOf(url)) {
 			host.SetDocumentCookie(url, r.checkedTop(top), cookie)
 		}
 	case askStorage:
@@ -179,7 +179,7 @@ func (r *remote) mayWrite(id engine.TabID, history engine.History) bool {
 	old := r.engine.host.History(id).Entries
 	for _, entry := range history.Entries {
 		if !slices.ContainsFunc(old, func(known engine.HistoryEntry) bool { return known.URL == entry.URL }) {
-			if origin := originOf(entry.URL); origin != weburl.OpaqueOrigin && !r.hasOrigin(origin) {
+			if origin := weburl.OriginOf(entry.URL); origin != weburl.OpaqueOrigin && !r.hasOrigin(origin) {
 				return false
 			}
 		}
@@ -228,7 +228,7 @@ func (r *remote) checkRequest(request *engine.Request) error {
 	}
 	request.TopOrigin = r.checkedTop(request.TopOrigin)
 	if request.Origin == "" && isTopLevel(request) {
-		target := originOf(request.URL)
+		target := weburl.OriginOf(request.URL)
 		if locked(r, func() bool {
 			granted := r.claims.agentTarget == target
 			r.claims.agentTarget = ""

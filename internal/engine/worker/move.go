@@ -25,7 +25,7 @@ func (r *remote) commit(id engine.TabID, to engine.Navigation, fetch uint64, pin
 	}
 	response := flow.held
 	flow.held = nil
-	origin := originOf(response.URL)
+	origin := weburl.OriginOf(response.URL)
 	site := weburl.Site(origin)
 	if r.site == site || r.site == "" && e.remoteFor(site) == nil || pinned && e.tabsIn(r) > 1 {
 		r.show(t, origin)

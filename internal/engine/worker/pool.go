@@ -5,7 +5,7 @@
 // On the host's side a Pool starts a process, an Engine has a remote in one for each site, and gate.go
 // answers what they ask. In the worker, a server runs the calls, and proxyHost does the asking.
 //
-// It may import engine, inproc, network and web/.
+// It may import engine, inproc, footprint, network and web/.
 package worker
 
 import (

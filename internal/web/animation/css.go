@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/css/property"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
 )
@@ -159,9 +159,9 @@ func transitionFor(style *css.Style, p *property.Property) int {
 // interpolates reports whether there are values between two of a property.
 func interpolates(p *property.Property, from, to value.List) bool {
 	switch {
-	case strings.HasPrefix(p.Name, "transition-"), strings.HasPrefix(p.Name, "animation-"), syntax.HasWord("content font-family cursor", p.Name):
+	case strings.HasPrefix(p.Name, "transition-"), strings.HasPrefix(p.Name, "animation-"), ascii.HasToken("content font-family cursor", p.Name):
 		return false
-	case syntax.HasWord("visibility transform translate rotate scale filter backdrop-filter box-shadow text-shadow", p.Name):
+	case ascii.HasToken("visibility transform translate rotate scale filter backdrop-filter box-shadow text-shadow", p.Name):
 		return true
 	}
 	return from.Keyword() == "" && to.Keyword() == "" && p.Name != "background-image"

@@ -1,6 +1,6 @@
 // Package animation keeps the time of https://drafts.csswg.org/web-animations-1/, and of the CSS transitions and
-// animations that are built on it, so that their events and promises come when pages expect them. It
-// interpolates nothing: see css/motion.go. It imports css, dom and eventloop.
+// animations that are built on it, so that their events and promises come when pages expect them. It interpolates nothing:
+// see css/motion.go. It imports css with its sub-packages, dom and eventloop.
 package animation
 
 import (

@@ -11,6 +11,7 @@ import (
 	"image/png"
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/font"
 	"wraith/internal/web/html"
@@ -145,7 +146,7 @@ func (c *Canvas) Encode(mimeType string, quality float64) (data []byte, actualTy
 		return nil, "", err
 	}
 	var file bytes.Buffer
-	if dom.EqualFold(mimeType, "image/jpeg") {
+	if ascii.EqualFold(mimeType, "image/jpeg") {
 		if !(quality >= 0 && quality <= 1) {
 			quality = 0.92
 		}

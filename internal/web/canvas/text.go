@@ -3,9 +3,9 @@ package canvas
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/value"
-	"wraith/internal/web/dom"
 	"wraith/internal/web/font"
 	"wraith/internal/web/raster"
 )
@@ -98,7 +98,7 @@ func (c *Context) prepare(text string) line {
 		description = c.font.Description
 	}
 	l := line{font: c.fonts().Font(description), rtl: c.Direction == "rtl", text: strings.Map(func(r rune) rune {
-		if dom.IsSpace(r) {
+		if ascii.IsSpace(r) {
 			return ' '
 		}
 		return r

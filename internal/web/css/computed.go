@@ -30,8 +30,8 @@ type Style struct {
 	// skipsContents is known once visibility is.
 	skipsContents bool
 
-	// Layout and Paint belong to those packages, for what they derive from the values.
-	Layout, Paint any
+	// Layout belongs to that package, for what it derives from the values.
+	Layout any
 }
 
 // styleKey is all that computed values depend on.

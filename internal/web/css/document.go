@@ -1,5 +1,5 @@
-// Package css styles documents: it keeps track of their sheets, runs the cascade and computes values.
-// It imports its sub-packages, dom, html, weburl and the plain data of engine.
+// Package css styles documents: it keeps track of their sheets, runs the cascade and computes values. It imports its
+// sub-packages, dom, html, ascii, weburl and the plain data of engine.
 //
 // Nothing is computed until it is asked for, and then only one group of properties: a snapshot looks at no
 // rule that cannot hide something. Elements with like ancestry share the work of matching (match.go), and

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
@@ -103,7 +104,7 @@ func (h *hinter) set(names, text string) {
 	}
 }
 
-func (h *hinter) isOneOf(tags string) bool { return syntax.HasWord(tags, h.element.LocalName()) }
+func (h *hinter) isOneOf(tags string) bool { return ascii.HasToken(tags, h.element.LocalName()) }
 
 // hints returns an element's presentational hints.
 //
@@ -133,11 +134,11 @@ const embedded = "img object embed iframe video input marquee"
 
 func (h *hinter) boxAttribute(name, text string) {
 	switch {
-	case name == "hidden" && syntax.EqualFold(text, "until-found"):
+	case name == "hidden" && ascii.EqualFold(text, "until-found"):
 		h.set("content-visibility", "hidden")
 	case name == "hidden" && !h.isOneOf("embed"):
 		h.set("display", "none")
-	case h.isOneOf("input") && !syntax.EqualFold(h.element.Attr("type"), "image"):
+	case h.isOneOf("input") && !ascii.EqualFold(h.element.Attr("type"), "image"):
 	case name == "width" || name == "height":
 		h.size(name, dimension(text))
 	case name == "hspace" && h.isOneOf(embedded), (name == "marginwidth" || name == "leftmargin") && h.isOneOf("body"):
@@ -183,12 +184,12 @@ func (h *hinter) size(name, length string) {
 func (h *hinter) textAttribute(name, text string) {
 	switch {
 	case name == "align":
-		h.align(syntax.Lower(text))
+		h.align(ascii.Lower(text))
 	case name == "valign" && h.isOneOf("thead tbody tfoot tr td th col colgroup"):
 		h.set("vertical-align", html.Keyword(text, "top", "middle", "bottom", "baseline"))
 	case name == "nowrap" && h.isOneOf("td th"):
 		h.set("white-space", "nowrap")
-	case name == "wrap" && h.isOneOf("textarea") && syntax.EqualFold(text, "off"):
+	case name == "wrap" && h.isOneOf("textarea") && ascii.EqualFold(text, "off"):
 		h.set("white-space", "pre")
 	case name == "text" && h.isOneOf("body"), name == "color" && h.isOneOf("font hr"):
 		h.set("color", legacyColor(text))
@@ -196,7 +197,7 @@ func (h *hinter) textAttribute(name, text string) {
 		h.set("font-family", text)
 	case name == "size" && h.isOneOf("font"):
 		if size, ok := html.ParseInteger(text); ok {
-			if sign := syntax.Trim(text)[0]; sign == '+' || sign == '-' {
+			if sign := ascii.Trim(text)[0]; sign == '+' || sign == '-' {
 				size += 3
 			}
 			h.set("font-size", [...]string{"x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"}[max(1, min(size, 7))-1])
@@ -260,7 +261,7 @@ func pixels(text string) string {
 
 // https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#rules-for-parsing-dimension-values
 func dimension(text string) string {
-	text = syntax.Trim(text)
+	text = ascii.Trim(text)
 	rest := strings.TrimLeft(text, "0123456789.")
 	n, err := strconv.ParseFloat(text[:len(text)-len(rest)], 64)
 	switch {
@@ -274,8 +275,8 @@ func dimension(text string) string {
 
 // https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#rules-for-parsing-a-legacy-colour-value
 func legacyColor(text string) string {
-	switch text = syntax.Trim(text); {
-	case text == "" || syntax.EqualFold(text, "transparent"):
+	switch text = ascii.Trim(text); {
+	case text == "" || ascii.EqualFold(text, "transparent"):
 		return ""
 	case value.NamedColor(text) != nil || len(text) == 4 && value.ParseColor(text) != nil && text[0] == '#':
 		return text

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/selector"
 	"wraith/internal/web/css/sheet"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -293,7 +293,7 @@ func (d *Document) buildIndex(sheets []*Sheet, root *dom.Node, group property.Gr
 // fold gives a class or an id the case in which it is compared.
 func (x *index) fold(f selector.Feature) selector.Feature {
 	if x.quirks {
-		f.Name = syntax.Lower(f.Name)
+		f.Name = ascii.Lower(f.Name)
 	}
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
 )
@@ -140,7 +141,7 @@ func (c *textCollector) text(text string, s *engine.Style) {
 		switch {
 		case text[0] == '\n' && s.WhiteSpace == "preserve-breaks":
 			c.separator("\n")
-		case syntax.IsSpace(text[0]):
+		case ascii.IsSpace(text[0]):
 			c.space = !c.atLineStart
 		default:
 			var word string

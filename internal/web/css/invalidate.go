@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/selector"
 	"wraith/internal/web/css/sheet"
 	"wraith/internal/web/css/syntax"
@@ -182,7 +183,7 @@ func (d *Document) touch(element *dom.Node, kind selector.FeatureKind, name stri
 	}
 	d.unscanned = nil
 	if kind == selector.Attribute || d.quirks() {
-		name = syntax.Lower(name)
+		name = ascii.Lower(name)
 	}
 	if onSiblings, mentioned := d.features[selector.Feature{Kind: kind, Name: name}]; mentioned {
 		d.checkDue = true
@@ -225,7 +226,7 @@ func (w watcher) Inserted(element, root *dom.Node) bool {
 
 func (d *Document) ownerInserted(owner, inserted *dom.Node) {
 	root := owner.Root()
-	isSheet := isStyleElement(owner) || dom.HasToken(syntax.Lower(owner.Attr("rel")), "stylesheet")
+	isSheet := isStyleElement(owner) || ascii.HasToken(ascii.Lower(owner.Attr("rel")), "stylesheet")
 	if d.preferredSet == "" && root == d.doc.Node && isSheet && !isAlternate(owner) {
 		d.preferredSet = owner.Attr("title")
 	}
@@ -337,7 +338,7 @@ func (w watcher) AttributeChanged(element *dom.Node, change dom.AttrChange) {
 // touchClasses touches the classes of one list that are not in the other.
 func (d *Document) touchClasses(element *dom.Node, list, other string) {
 	for class, rest := syntax.NextWord(list); class != ""; class, rest = syntax.NextWord(rest) {
-		if !dom.HasToken(other, class) {
+		if !ascii.HasToken(other, class) {
 			d.touch(element, selector.Class, class)
 		}
 	}

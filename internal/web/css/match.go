@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/selector"
 	"wraith/internal/web/css/sheet"
 	"wraith/internal/web/css/syntax"
@@ -142,7 +143,7 @@ func (d *Document) newSignature(element *dom.Node, key signatureKey, t *tier) *s
 		try(x.buckets[f])
 	}
 	try(x.universal)
-	have(selector.Tag, syntax.Lower(key.tag))
+	have(selector.Tag, ascii.Lower(key.tag))
 	if key.id != "" {
 		have(selector.ID, key.id)
 	}
@@ -167,7 +168,7 @@ func (d *Document) match(element *dom.Node, id tierID) *match {
 		if attrs[i].Namespace() != "" {
 			name = attrs[i].LocalName()
 		}
-		for _, e := range s.index.buckets[selector.Feature{Kind: selector.Attribute, Name: syntax.Lower(name)}] {
+		for _, e := range s.index.buckets[selector.Feature{Kind: selector.Attribute, Name: ascii.Lower(name)}] {
 			if s.lineage.Covers(&e.ancestors) {
 				r.try(e, host, element, 0)
 			}
@@ -262,7 +263,7 @@ func (r *matching) acrossTrees(host *dom.Node) {
 	if host == nil || !r.element.HasAttr("part") {
 		return
 	}
-	names := strings.FieldsFunc(r.element.Attr("part"), dom.IsSpace)
+	names := ascii.Fields(r.element.Attr("part"))
 	r.parts(host.ShadowRoot(), host, names, 0)
 	for depth := -1; host != nil && len(names) > 0; host, depth = hostOf(host), depth-1 {
 		r.parts(host.Root(), host, names, depth)
@@ -284,8 +285,8 @@ func exportedParts(host *dom.Node, names []string) (exported []string) {
 		if !renamed {
 			outer = inner
 		}
-		if slices.Contains(names, syntax.Trim(inner)) {
-			exported = append(exported, syntax.Trim(outer))
+		if slices.Contains(names, ascii.Trim(inner)) {
+			exported = append(exported, ascii.Trim(outer))
 		}
 	}
 	return exported

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/sheet"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -102,7 +102,7 @@ func SheetOf(owner *dom.Node) *Sheet {
 		return nil
 	}
 	rare := rareOf(owner)
-	if kind := owner.Attr("type"); rare.sheet == nil && isStyleElement(owner) && (kind == "" || syntax.EqualFold(kind, "text/css")) {
+	if kind := owner.Attr("type"); rare.sheet == nil && isStyleElement(owner) && (kind == "" || ascii.EqualFold(kind, "text/css")) {
 		d := Of(owner.Document())
 		d.own(owner, &Sheet{d: d, base: d.baseURL(), text: owner.ChildText()})
 	}
@@ -123,7 +123,7 @@ func (s *Sheet) inPreferredSet() bool {
 }
 
 func isAlternate(owner *dom.Node) bool {
-	return owner.Is("link") && dom.HasToken(syntax.Lower(owner.Attr("rel")), "alternate")
+	return owner.Is("link") && ascii.HasToken(ascii.Lower(owner.Attr("rel")), "alternate")
 }
 
 func (d *Document) own(owner *dom.Node, s *Sheet) {

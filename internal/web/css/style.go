@@ -77,9 +77,6 @@ func StyleIn(element *dom.Node, pseudo Pseudo, group property.Group) *Style {
 // Flow returns the direction of text, by which logical properties map to physical ones.
 func (c *Style) Flow() property.Flow { return c.flow }
 
-// IsItem reports whether the element's box is a flex or a grid item.
-func (c *Style) IsItem() bool { return c.isItem }
-
 // Declares reports whether the cascade gave a physical longhand a value.
 func (c *Style) Declares(name string) bool {
 	_, declared := c.find(property.Named(name))

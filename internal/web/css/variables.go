@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/sheet"
 	"wraith/internal/web/css/syntax"
@@ -114,7 +115,7 @@ func (c *Style) lookUp(function, argument string) (string, bool) {
 		return "", false
 	}
 	text, found := c.element.GetAttribute(name)
-	if unit = syntax.Trim(unit); unit == "" || unit == "raw-string" {
+	if unit = ascii.Trim(unit); unit == "" || unit == "raw-string" {
 		return syntax.Quote(text), found
 	}
 	// An attribute may give one number, keyword or colour, but never an address.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/sheet"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
 )
 
@@ -37,7 +37,7 @@ func normalName(name string) string {
 	if strings.HasPrefix(name, "--") {
 		return name
 	}
-	return syntax.Lower(name)
+	return ascii.Lower(name)
 }
 
 // Value serializes the value of a property.
@@ -53,7 +53,7 @@ func (d *Declaration) Priority(name string) string {
 
 // Set is https://drafts.csswg.org/cssom/#dom-cssstyledeclaration-setproperty.
 func (d *Declaration) Set(name, text, priority string) error {
-	if priority != "" && text != "" && !syntax.EqualFold(priority, "important") {
+	if priority != "" && text != "" && !ascii.EqualFold(priority, "important") {
 		return nil
 	}
 	return d.set(normalName(name), text, priority != "")
@@ -78,7 +78,7 @@ func dashed(attribute string) string {
 		name = append(name, '-')
 	}
 	for _, c := range []byte(attribute) {
-		if c >= 'A' && c <= 'Z' {
+		if ascii.IsUpper(c) {
 			name = append(name, '-', c+'a'-'A')
 		} else {
 			name = append(name, c)

@@ -2,7 +2,8 @@ package dom
 
 import (
 	"slices"
-	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // Attr is an attribute of an element. One without a namespace is written Attr{Name: n, Value: v}.
@@ -85,7 +86,7 @@ func (n *Node) AttrIndexNS(namespace, local string) int {
 
 func (n *Node) foldAttrName(name string) string {
 	if n.foldsCase() {
-		return Lower(name)
+		return ascii.Lower(name)
 	}
 	return name
 }
@@ -271,27 +272,10 @@ func (n *Node) AttributeNames() []string {
 	return names
 }
 
-// HasToken reports whether a list that is separated by ASCII whitespace holds the token.
-func HasToken(list, token string) bool {
-	for from := 0; token != ""; {
-		at := strings.Index(list[from:], token)
-		if at < 0 {
-			break
-		}
-		start := from + at
-		end := start + len(token)
-		if (start == 0 || IsSpace(rune(list[start-1]))) && (end == len(list) || IsSpace(rune(list[end]))) {
-			return !strings.ContainsAny(token, Whitespace)
-		}
-		from = start + 1
-	}
-	return false
-}
-
 // HasClass reports whether the element has a class, in any case if its document is in quirks mode.
 func (n *Node) HasClass(class string) bool {
 	if n.doc.Mode == Quirks {
-		return HasToken(Lower(n.Attr("class")), Lower(class))
+		return ascii.HasToken(ascii.Lower(n.Attr("class")), ascii.Lower(class))
 	}
-	return HasToken(n.Attr("class"), class)
+	return ascii.HasToken(n.Attr("class"), class)
 }

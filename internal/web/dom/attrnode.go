@@ -1,6 +1,10 @@
 package dom
 
-import "slices"
+import (
+	"slices"
+
+	"wraith/internal/web/ascii"
+)
 
 // Attribute nodes are made only when a script asks for one. While one has an owner its value is the
 // owner's; otherwise it holds its own.
@@ -17,7 +21,7 @@ func (d *Document) CreateAttribute(local string) (*Node, error) {
 		return nil, invalidName(local)
 	}
 	if !d.XML {
-		local = Lower(local)
+		local = ascii.Lower(local)
 	}
 	return d.newAttrNode(extendedName{local: local}, ""), nil
 }

@@ -2,7 +2,8 @@ package dom
 
 import (
 	"slices"
-	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // Collection is a NodeList or HTMLCollection. A live one finds its nodes only as far as it is read,
@@ -67,7 +68,7 @@ func (n *Node) ChildElements() *Collection { return n.childCollection(elementFro
 
 // ElementsByTagName implements https://dom.spec.whatwg.org/#concept-getelementsbytagname.
 func (n *Node) ElementsByTagName(qualified string) *Collection {
-	lower, folds := Lower(qualified), !n.doc.XML
+	lower, folds := ascii.Lower(qualified), !n.doc.XML
 	return n.Matching(func(element *Node) bool {
 		if folds && element.ns == HTML {
 			return qualified == "*" || element.QualifiedName() == lower
@@ -85,7 +86,7 @@ func (n *Node) ElementsByTagNameNS(namespace, local string) *Collection {
 
 // ElementsByClassName implements https://dom.spec.whatwg.org/#concept-getelementsbyclassname.
 func (n *Node) ElementsByClassName(names string) *Collection {
-	classes := strings.FieldsFunc(names, IsSpace)
+	classes := ascii.Fields(names)
 	return n.Matching(func(element *Node) bool {
 		return len(classes) > 0 && !slices.ContainsFunc(classes, func(class string) bool { return !element.HasClass(class) })
 	})

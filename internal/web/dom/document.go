@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/weburl"
 )
 
@@ -142,7 +143,7 @@ func (d *Document) CreateElement(local, is string) (*Node, error) {
 		return nil, invalidName(local)
 	}
 	if !d.XML {
-		local = Lower(local)
+		local = ascii.Lower(local)
 	} else if d.ContentType != "application/xhtml+xml" {
 		return d.NewElement(NoNamespace, local), nil
 	}
@@ -185,7 +186,7 @@ func (d *Document) NewDoctype(name, publicID, systemID string) *Node {
 
 // CreateDoctype is DOMImplementation.createDocumentType.
 func (d *Document) CreateDoctype(name, publicID, systemID string) (*Node, error) {
-	if strings.ContainsAny(name, Whitespace+"\x00>") {
+	if strings.ContainsAny(name, ascii.Whitespace+"\x00>") {
 		return nil, invalidName(name)
 	}
 	return d.NewDoctype(name, publicID, systemID), nil

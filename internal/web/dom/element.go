@@ -1,5 +1,7 @@
 package dom
 
+import "wraith/internal/web/ascii"
+
 // Is reports whether n is the HTML element with that local name. It accepts nil.
 func (n *Node) Is(name string) bool { return n != nil && n.ns == HTML && n.text == name }
 
@@ -60,7 +62,7 @@ func (n *Node) QualifiedName() string {
 // TagName is Element.tagName.
 func (n *Node) TagName() string {
 	if n.foldsCase() {
-		return Upper(n.QualifiedName())
+		return ascii.Upper(n.QualifiedName())
 	}
 	return n.QualifiedName()
 }
@@ -130,7 +132,7 @@ func (n *Node) StateChanged() {
 // if there is no such place.
 func (n *Node) InsertAdjacent(where string, node *Node) (*Node, error) {
 	var parent, before *Node
-	switch Lower(where) {
+	switch ascii.Lower(where) {
 	case "beforebegin":
 		parent, before = n.parent, n
 	case "afterbegin":

@@ -218,9 +218,6 @@ func (n *Node) treeChanged(parent *Node) {
 
 func (n *Node) runInsertionSteps(later []postConnection) []postConnection {
 	doc := n.doc
-	if doc.Agent != nil && doc.Agent.Moved != nil {
-		doc.Agent.Moved(n, nil)
-	}
 	for node := n; node != nil; node = node.FollowingComposed(n) {
 		if node.kind != ElementNode {
 			continue
@@ -275,9 +272,6 @@ func (n *Node) remove(suppressObservers bool) {
 	}
 	previous, next := n.prev, n.next
 	n.unlink()
-	if doc.Agent != nil && doc.Agent.Moved != nil {
-		doc.Agent.Moved(n, parent)
-	}
 	for node := n; node != nil; node = node.FollowingComposed(n) {
 		if node.kind != ElementNode {
 			continue

@@ -3,6 +3,8 @@ package dom
 import (
 	"strings"
 	"unicode/utf8"
+
+	"wraith/internal/web/ascii"
 )
 
 // Namespace is the namespace of an element, as far as behaviour depends on it.
@@ -48,51 +50,18 @@ func (name *extendedName) qualified() string {
 	return name.prefix + ":" + name.local
 }
 
-// Whitespace holds the characters of https://infra.spec.whatwg.org/#ascii-whitespace.
-const Whitespace = " \t\n\f\r"
-
-// IsSpace reports whether r is ASCII whitespace.
-func IsSpace(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '\f' || r == '\r' }
-
-// Lower implements https://infra.spec.whatwg.org/#ascii-lowercase.
-func Lower(s string) string { return flipCase(s, 'A') }
-
-// Upper implements https://infra.spec.whatwg.org/#ascii-uppercase.
-func Upper(s string) string { return flipCase(s, 'a') }
-
-func flipCase(s string, first byte) string {
-	var flipped []byte
-	for i := range len(s) {
-		if s[i]-first < 26 {
-			if flipped == nil {
-				flipped = []byte(s)
-			}
-			flipped[i] ^= 0x20
-		}
-	}
-	if flipped == nil {
-		return s
-	}
-	return string(flipped)
-}
-
-// EqualFold reports whether two strings are an ASCII case-insensitive match.
-func EqualFold(a, b string) bool { return len(a) == len(b) && (a == b || Lower(a) == Lower(b)) }
-
-func isAlpha(c byte) bool { return (c|0x20)-'a' < 26 }
-
 // ValidElementName implements https://dom.spec.whatwg.org/#valid-element-local-name.
 func ValidElementName(name string) bool {
 	if name == "" {
 		return false
 	}
-	if isAlpha(name[0]) {
+	if ascii.IsAlpha(name[0]) {
 		return validPrefix(name)
 	}
 	for i := range len(name) {
 		c := name[i]
 		starts := c == ':' || c == '_' || c >= utf8.RuneSelf
-		if !starts && (i == 0 || !isAlpha(c) && c-'0' > 9 && c != '-' && c != '.') {
+		if !starts && (i == 0 || !ascii.IsAlpha(c) && c-'0' > 9 && c != '-' && c != '.') {
 			return false
 		}
 	}
@@ -106,7 +75,7 @@ func ValidAttributeName(name string) bool {
 
 func validPrefix(name string) bool {
 	for i := range len(name) {
-		if c := name[i]; c <= '>' && (c == 0 || c == '/' || c == '>' || IsSpace(rune(c))) {
+		if c := name[i]; c <= '>' && (c == 0 || c == '/' || c == '>' || ascii.IsSpace(c)) {
 			return false
 		}
 	}
@@ -115,7 +84,7 @@ func validPrefix(name string) bool {
 
 // ValidCustomElementName implements https://html.spec.whatwg.org/#valid-custom-element-name.
 func ValidCustomElementName(name string) bool {
-	if strings.IndexByte(name, '-') < 0 || name[0]-'a' >= 26 || Lower(name) != name || !validPrefix(name) {
+	if strings.IndexByte(name, '-') < 0 || name[0]-'a' >= 26 || ascii.Lower(name) != name || !validPrefix(name) {
 		return false
 	}
 	switch name {

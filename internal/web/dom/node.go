@@ -1,5 +1,5 @@
-// Package dom implements https://dom.spec.whatwg.org: nodes, mutation, events, ranges and shadow trees.
-// It imports only wtf8 and weburl of Wraith, and reaches upward through the hooks on a Document.
+// Package dom implements https://dom.spec.whatwg.org: nodes, mutation, events, ranges and shadow trees. It imports only
+// ascii, wtf8 and weburl of Wraith, and reaches upward through the hooks on a Document.
 //
 // Methods that return an error check their arguments as the standard does for scripts. Their
 // unchecked counterparts (Insert, Remove, SetAttr, NewElement) are for callers that know better.

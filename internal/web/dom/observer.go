@@ -9,8 +9,6 @@ import (
 type Agent struct {
 	// QueueMicrotask is set by whoever makes the Agent.
 	QueueMicrotask func(func())
-	// Moved, if set, is called when the subtree at root has gained a parent (oldParent is nil) or left one.
-	Moved func(root, oldParent *Node)
 
 	queued       bool
 	lastObserver uint64
@@ -105,15 +103,6 @@ type registration struct {
 func (a *Agent) NewMutationObserver(deliver func([]*MutationRecord)) *MutationObserver {
 	a.lastObserver++
 	return &MutationObserver{Deliver: deliver, agent: a, order: a.lastObserver}
-}
-
-// Observers returns the observers that are registered on the node.
-func (n *Node) Observers() []*MutationObserver {
-	var observers []*MutationObserver
-	for _, registered := range n.registrations() {
-		observers = append(observers, registered.observer)
-	}
-	return observers
 }
 
 func (n *Node) registrations() []*registration {

@@ -3,6 +3,8 @@ package dom
 import (
 	"slices"
 	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // TokenList is a DOMTokenList: a view of one attribute of an element.
@@ -22,10 +24,10 @@ func (l *TokenList) Value() string { return l.Element.Attr(l.Name) }
 func (l *TokenList) SetValue(value string) { l.Element.SetAttr(l.Name, value) }
 
 // Tokens returns the tokens, each once.
-func (l *TokenList) Tokens() []string { return orderedSet(strings.FieldsFunc(l.Value(), IsSpace)) }
+func (l *TokenList) Tokens() []string { return orderedSet(ascii.Fields(l.Value())) }
 
 // Contains is DOMTokenList.contains.
-func (l *TokenList) Contains(token string) bool { return HasToken(l.Value(), token) }
+func (l *TokenList) Contains(token string) bool { return ascii.HasToken(l.Value(), token) }
 
 // update implements https://dom.spec.whatwg.org/#concept-dtl-update.
 func (l *TokenList) update(tokens []string) {
@@ -39,7 +41,7 @@ func checkTokens(tokens ...string) error {
 		if token == "" {
 			return Throw("SyntaxError", "A token must not be empty.")
 		}
-		if strings.ContainsAny(token, Whitespace) {
+		if strings.ContainsAny(token, ascii.Whitespace) {
 			return Throw("InvalidCharacterError", "The token '%s' contains white space.", token)
 		}
 	}
@@ -95,5 +97,5 @@ func (l *TokenList) Supports(token string) (bool, error) {
 	if l.Supported == nil {
 		return false, Throw("TypeError", "The attribute '%s' has no supported tokens.", l.Name)
 	}
-	return slices.Contains(l.Supported, Lower(token)), nil
+	return slices.Contains(l.Supported, ascii.Lower(token)), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -165,7 +166,7 @@ var commands = sync.OnceValue(func() map[string]command {
 		"copy":      setting(func(e *Editor, _ string) bool { e.Copy(false); return true }),
 		"cut":       setting(func(e *Editor, _ string) bool { e.Copy(true); return true }),
 		"stylewithcss": setting(func(e *Editor, value string) bool {
-			e.styleWithCSS = !dom.EqualFold(value, "false")
+			e.styleWithCSS = !ascii.EqualFold(value, "false")
 			return true
 		}),
 		"defaultparagraphseparator": setting(func(e *Editor, value string) bool {
@@ -185,7 +186,7 @@ func insertHTML(e *Editor, markup string) bool {
 }
 
 // Supports is queryCommandSupported.
-func Supports(name string) bool { return commands()[dom.Lower(name)].run != nil }
+func Supports(name string) bool { return commands()[ascii.Lower(name)].run != nil }
 
 // Execute is execCommand. A command that an event of another one asks for is refused.
 func (e *Editor) Execute(name, value string) bool {
@@ -194,12 +195,12 @@ func (e *Editor) Execute(name, value string) bool {
 	}
 	e.executing = true
 	defer func() { e.executing = false }()
-	return commands()[dom.Lower(name)].run(e, value)
+	return commands()[ascii.Lower(name)].run(e, value)
 }
 
 // Enabled is queryCommandEnabled.
 func (e *Editor) Enabled(name string) bool {
-	name = dom.Lower(name)
+	name = ascii.Lower(name)
 	if name == "undo" && len(e.done) == 0 || name == "redo" && len(e.undone) == 0 {
 		return false
 	}
@@ -209,16 +210,16 @@ func (e *Editor) Enabled(name string) bool {
 
 // State is queryCommandState.
 func (e *Editor) State(name string) bool {
-	if dom.EqualFold(name, "stylewithcss") {
+	if ascii.EqualFold(name, "stylewithcss") {
 		return e.styleWithCSS
 	}
-	state, edit := commands()[dom.Lower(name)].state, e.begin()
+	state, edit := commands()[ascii.Lower(name)].state, e.begin()
 	return state != nil && edit != nil && state(edit)
 }
 
 // Mixed is queryCommandIndeterm: some of the selection has a format, and some has not.
 func (e *Editor) Mixed(name string) bool {
-	format, edit := formatOf(dom.Lower(name)), e.begin()
+	format, edit := formatOf(ascii.Lower(name)), e.begin()
 	if format == nil || edit == nil || edit.hasFormat(format) {
 		return false
 	}
@@ -232,8 +233,8 @@ func (e *Editor) Mixed(name string) bool {
 
 // Value is queryCommandValue.
 func (e *Editor) Value(name string) string {
-	switch c, edit := commands()[dom.Lower(name)], e.begin(); {
-	case dom.EqualFold(name, "defaultparagraphseparator"):
+	switch c, edit := commands()[ascii.Lower(name)], e.begin(); {
+	case ascii.EqualFold(name, "defaultparagraphseparator"):
 		return e.separator
 	case c.value != nil && edit != nil:
 		return c.value(edit)

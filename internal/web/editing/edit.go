@@ -3,6 +3,7 @@ package editing
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 	"wraith/internal/web/wtf8"
@@ -27,7 +28,7 @@ func endOf(node *dom.Node) dom.Point { return dom.Point{Node: node, Offset: node
 
 // tighten moves the range's ends next to what it really selects, and reports whether that is anything.
 func (e *edit) tighten() bool {
-	if caret := e.caret(); e.place.Collapsed() && caret.Node.IsText() && caret.Offset > 0 && strings.Trim(caret.Node.Data(), dom.Whitespace) != "" {
+	if caret := e.caret(); e.place.Collapsed() && caret.Node.IsText() && caret.Offset > 0 && ascii.Trim(caret.Node.Data()) != "" {
 		return false // Typing comes this way, and so costs nothing for the rest of the host.
 	}
 	f := e.flow()
@@ -115,7 +116,7 @@ func childAround(parent *dom.Node, point dom.Point) *dom.Node {
 // isBlank reports whether a node holds nothing that takes up a line.
 func isBlank(root *dom.Node) bool {
 	for node := root; node != nil; node = node.Following(root) {
-		if node.IsText() && node.Data() != "" && (strings.Trim(node.Data(), dom.Whitespace) != "" || !collapsesSpaces(whiteSpaceIn(node))) ||
+		if node.IsText() && node.Data() != "" && (ascii.Trim(node.Data()) != "" || !collapsesSpaces(whiteSpaceIn(node))) ||
 			node.IsElement() && (node.Is("br") || isAtom(node) || html.ContentEditable(node) == "false") {
 			return false
 		}

@@ -3,6 +3,7 @@ package editing
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/fileapi"
 	"wraith/internal/web/html"
@@ -98,7 +99,7 @@ func (e *Editor) perform(inputType, text string) bool {
 		case "historyRedo":
 			edit.travel(&e.undone, &e.done)
 		case "formatBold", "formatItalic", "formatUnderline":
-			edit.toggleFormat(formatOf(dom.Lower(strings.TrimPrefix(inputType, "format"))))
+			edit.toggleFormat(formatOf(ascii.Lower(strings.TrimPrefix(inputType, "format"))))
 		default:
 			edit.delete(deletion)
 		}

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -141,7 +142,7 @@ func (b *flowBuilder) element(element *dom.Node, before, after dom.Point) {
 func (b *flowBuilder) textNode(node *dom.Node) {
 	units, whiteSpace := wtf8.Units(node.Data()), whiteSpaceIn(node)
 	collapses := func(unit uint16) bool {
-		return collapsesSpaces(whiteSpace) && dom.IsSpace(rune(unit)) && (unit != '\n' || whiteSpace == "collapse")
+		return collapsesSpaces(whiteSpace) && ascii.IsSpace(rune(unit)) && (unit != '\n' || whiteSpace == "collapse")
 	}
 	for start, end := 0, 0; start < len(units); start = end {
 		isSpace := collapses(units[start])

@@ -1,6 +1,6 @@
-// Package editing implements https://w3c.github.io/selection-api, what a person's keys do in editable
-// content, and execCommand. Where no standard says what markup an edit leaves, it follows Chrome.
-// It needs style but no layout, and may import dom, html, css and fileapi.
+// Package editing implements https://w3c.github.io/selection-api, what a person's keys do in editable content, and
+// execCommand. Where no standard says what markup an edit leaves, it follows Chrome. It needs style but no layout, and may
+// import css and the packages below it.
 package editing
 
 import (

@@ -140,7 +140,7 @@ func (c *Client) FetchNow(request *Request, timeout time.Duration) (response *Re
 // sender prepares a request, and returns what sends it from any goroutine.
 func (c *Client) sender(r *Request, body []byte) func(context.Context) (*engine.Response, error) {
 	request := &engine.Request{
-		URL: r.URL, Method: r.Method, Header: r.Headers.wire(), Body: body, Mode: r.Mode, Destination: r.Destination,
+		URL: r.URL, Method: r.Method, Header: r.Headers.wire(), Body: body, Mode: r.Mode,
 		Credentials: r.Credentials, Redirect: r.Redirect, Cache: strings.TrimPrefix(r.Cache, "default"),
 		Integrity: r.Integrity, ReferrerPolicy: r.ReferrerPolicy,
 	}

@@ -1,5 +1,5 @@
 // Package fetch is the API of https://fetch.spec.whatwg.org/: headers, requests, responses and their bodies. CORS,
-// cookies, redirects and the cache are the host's. It may import dom, eventloop, fileapi and the web's formats.
+// cookies, redirects and the cache are the host's. It may import engine, dom, eventloop, fileapi and the web's formats.
 package fetch
 
 import (

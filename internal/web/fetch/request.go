@@ -21,7 +21,7 @@ type Request struct {
 	Method                             string
 	Mode, Credentials, Cache, Redirect string
 	Referrer, ReferrerPolicy           string
-	Integrity, Destination             string
+	Integrity                          string
 	Keepalive                          bool
 	Headers                            *Headers `js:"-"`
 	Body                               *Body    `js:"-"`

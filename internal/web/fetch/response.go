@@ -8,6 +8,7 @@ import (
 	"wraith/internal/web/dom"
 	"wraith/internal/web/textcodec"
 	"wraith/internal/web/urlencoded"
+	"wraith/internal/web/weburl"
 )
 
 // Response is https://fetch.spec.whatwg.org/#response-class.
@@ -61,7 +62,7 @@ func (c *Client) Redirect(text string, status int) (*Response, error) {
 func responseFrom(answer *engine.Response) *Response {
 	r := ErrorResponse()
 	if r.Type = cmp.Or(answer.Type, "basic"); r.Type != "opaque" {
-		r.URL, _, _ = strings.Cut(answer.URL, "#")
+		r.URL = weburl.WithoutFragment(answer.URL)
 	}
 	if !strings.HasPrefix(r.Type, "opaque") {
 		r.Redirected, r.Status = answer.Redirected, answer.Status

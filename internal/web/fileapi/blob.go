@@ -1,5 +1,5 @@
-// Package fileapi is https://w3c.github.io/FileAPI/ (blobs, files, their URLs and their reader) and the entry
-// list that forms and FormData share, with its encodings. It may import dom and the packages of web formats.
+// Package fileapi is https://w3c.github.io/FileAPI/ (blobs, files, their URLs and their reader) and the entry list that
+// forms and FormData share, with its encodings. It may import engine, dom, eventloop and the packages of web formats.
 package fileapi
 
 import (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -55,7 +56,7 @@ func activateLink(link *dom.Node, click *dom.Event) {
 		target = "_blank"
 	}
 	navigation := newNavigation(link, url, target)
-	navigation.ReferrerPolicy = dom.Lower(link.Attr("referrerpolicy"))
+	navigation.ReferrerPolicy = ascii.Lower(link.Attr("referrerpolicy"))
 	navigation.DownloadName, navigation.Download = link.LookupAttr("download")
 	host.Navigate(navigation)
 }
@@ -68,7 +69,7 @@ func newNavigation(source *dom.Node, url *weburl.URL, target string) Navigation 
 	noReferrer := HasKeyword(rel, "noreferrer")
 	return Navigation{
 		Source: source, URL: url, Target: target, NoReferrer: noReferrer,
-		NoOpener: noReferrer || HasKeyword(rel, "noopener") || dom.EqualFold(target, "_blank") && !HasKeyword(rel, "opener"),
+		NoOpener: noReferrer || HasKeyword(rel, "noopener") || ascii.EqualFold(target, "_blank") && !HasKeyword(rel, "opener"),
 	}
 }
 
@@ -119,7 +120,7 @@ func activateButton(button *dom.Node, click *dom.Event) {
 		submitWithEvent(form, button)
 	case form != nil && kind == "reset":
 		Reset(form)
-	case form != nil && !dom.EqualFold(button.Attr("type"), "button"):
+	case form != nil && !ascii.EqualFold(button.Attr("type"), "button"):
 	case target != nil && button.Is("button"):
 		runCommand(button, target)
 	default:

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"weak"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -34,7 +35,7 @@ func AttrElement(element *dom.Node, attribute string) *dom.Node {
 
 // AttrElements is AttrElement for an attribute that lists IDs, such as aria-labelledby.
 func AttrElements(element *dom.Node, attribute string) (targets []*dom.Node) {
-	for id := range strings.FieldsFuncSeq(element.Attr(attribute), dom.IsSpace) {
+	for id := range strings.FieldsFuncSeq(element.Attr(attribute), ascii.IsSpace) {
 		if target := elementInTree(element, id); target != nil {
 			targets = append(targets, target)
 		}

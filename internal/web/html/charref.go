@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	nethtml "golang.org/x/net/html"
+
+	"wraith/internal/web/ascii"
 )
 
 // decodeText replaces the character references in text content.
@@ -36,7 +38,7 @@ func referenceLength(text string) int {
 	if n < len(text) && text[n] == '#' {
 		n++
 	}
-	for n < len(text) && isAlphanumeric(text[n]) {
+	for n < len(text) && ascii.IsAlphanumeric(text[n]) {
 		n++
 	}
 	if n < len(text) && text[n] == ';' {

@@ -1,6 +1,9 @@
 package html
 
-import "wraith/internal/web/dom"
+import (
+	"wraith/internal/web/ascii"
+	"wraith/internal/web/dom"
+)
 
 // maxDepth is the depth past which the parser makes elements siblings rather than children, as Chrome does.
 const maxDepth = 512
@@ -185,7 +188,7 @@ func (p *Parser) insertTemplate() {
 		root, err := p.current().node.AttachShadow(dom.ShadowInit{
 			Closed:         mode == "closed",
 			DelegatesFocus: has("shadowrootdelegatesfocus"),
-			ManualSlots:    dom.EqualFold(slotAssignment, "manual"),
+			ManualSlots:    ascii.EqualFold(slotAssignment, "manual"),
 			Clonable:       has("shadowrootclonable"),
 			Serializable:   has("shadowrootserializable"),
 			Declarative:    true,

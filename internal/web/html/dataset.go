@@ -3,6 +3,7 @@ package html
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -13,15 +14,13 @@ type Dataset struct {
 	Wrapper any
 }
 
-func isLower(c byte) bool { return c-'a' < 26 }
-
 // Names lists the data attributes, in camel case.
 func (d *Dataset) Names() (names []string) {
 	for _, attr := range d.Element.Attrs() {
-		if rest, ok := strings.CutPrefix(attr.Name, "data-"); ok && rest == dom.Lower(rest) && attr.Namespace() == "" {
+		if rest, ok := strings.CutPrefix(attr.Name, "data-"); ok && rest == ascii.Lower(rest) && attr.Namespace() == "" {
 			name := make([]byte, 0, len(rest))
 			for i := range len(rest) {
-				if i > 0 && rest[i-1] == '-' && isLower(rest[i]) {
+				if i > 0 && rest[i-1] == '-' && ascii.IsLower(rest[i]) {
 					name[len(name)-1] = rest[i] - 'a' + 'A'
 				} else {
 					name = append(name, rest[i])
@@ -38,9 +37,9 @@ func dataAttribute(name string) (string, bool) {
 	attribute := append(make([]byte, 0, len(name)+8), "data-"...)
 	for i := range len(name) {
 		switch c := name[i]; {
-		case i > 0 && name[i-1] == '-' && isLower(c):
+		case i > 0 && name[i-1] == '-' && ascii.IsLower(c):
 			return "", false
-		case c-'A' < 26:
+		case ascii.IsUpper(c):
 			attribute = append(attribute, '-', c|0x20)
 		default:
 			attribute = append(attribute, c)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"wraith/internal/web/ascii"
 )
 
 // https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#dates-and-times
@@ -25,7 +27,7 @@ const (
 // fixedNumber reads a field that has exactly so many digits.
 func fixedNumber(s string, digits, least, most int) (int, bool) {
 	n, err := strconv.Atoi(s)
-	return n, err == nil && len(s) == digits && isDigit(s[0]) && least <= n && n <= most
+	return n, err == nil && len(s) == digits && ascii.IsDigit(s[0]) && least <= n && n <= most
 }
 
 func cutYear(s string) (year int, rest string, ok bool) {

@@ -3,6 +3,7 @@ package html
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -18,19 +19,19 @@ type doctype struct {
 func parseDoctype(s string) doctype {
 	const keywordLength = len("public")
 	s = trimLeadingSpace(s[len("doctype"):])
-	end := strings.IndexAny(s, dom.Whitespace)
+	end := strings.IndexAny(s, ascii.Whitespace)
 	if end < 0 {
 		end = len(s)
 	}
-	d := doctype{name: dom.Lower(s[:end])}
+	d := doctype{name: ascii.Lower(s[:end])}
 	ok := true
 	switch s = trimLeadingSpace(s[end:]); {
 	case s == "":
-	case hasPrefixFold(s, "public"):
+	case ascii.HasPrefixFold(s, "public"):
 		if d.publicID, s, ok = cutQuoted(s[keywordLength:]); ok && trimLeadingSpace(s) != "" {
 			d.systemID, _, ok = cutQuoted(s)
 		}
-	case hasPrefixFold(s, "system"):
+	case ascii.HasPrefixFold(s, "system"):
 		d.systemID, _, ok = cutQuoted(s[keywordLength:])
 	default:
 		ok = false
@@ -48,13 +49,13 @@ func cutQuoted(s string) (quoted, rest string, ok bool) {
 
 // mode is the table of https://html.spec.whatwg.org/multipage/parsing.html#the-initial-insertion-mode.
 func (d doctype) mode() dom.Mode {
-	public := dom.Lower(d.publicID)
+	public := ascii.Lower(d.publicID)
 	switch public {
 	case "-//w3o//dtd w3 html strict 3.0//en//", "-/w3c/dtd html 4.0 transitional/en", "html":
 		return dom.Quirks
 	}
 	if d.forceQuirks || d.name != "html" ||
-		dom.Lower(d.systemID) == "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd" {
+		ascii.Lower(d.systemID) == "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd" {
 		return dom.Quirks
 	}
 	if public == "" {

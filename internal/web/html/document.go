@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -133,7 +134,7 @@ func outputEncoding(name string) string {
 
 // encodeQuery percent-encodes what is not ASCII in the query of an HTTP or relative URL.
 func encodeQuery(text, charset string) string {
-	beforeFragment, _, _ := strings.Cut(text, "#")
+	beforeFragment := weburl.WithoutFragment(text)
 	path, query, _ := strings.Cut(beforeFragment, "?")
 	if utf8.RuneCountInString(query) == len(query) {
 		return text
@@ -145,7 +146,7 @@ func encodeQuery(text, charset string) string {
 	for _, r := range query {
 		encoded, _ := encoder.String(string(r)) // What it cannot encode it escapes.
 		for _, c := range []byte(encoded) {
-			if r < utf8.RuneSelf || isAlphanumeric(c) {
+			if r < utf8.RuneSelf || ascii.IsAlphanumeric(c) {
 				out = append(out, c)
 			} else {
 				out = fmt.Appendf(out, "%%%02X", c)

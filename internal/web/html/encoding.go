@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 // Encodings that the standard's algorithms name, spelt as document.characterSet spells them.
@@ -51,7 +51,7 @@ func DecodeXML(body []byte, headerCharset string) (text, encodingName string) {
 	var declared string
 	if declaration, _, ok := bytes.Cut(body, []byte("?>")); ok && bytes.HasPrefix(body, []byte("<?xml")) {
 		_, value, _ := strings.Cut(string(declaration), "encoding")
-		declared, _, _ = strings.Cut(strings.TrimLeft(strings.ReplaceAll(value, "'", `"`), `="`+dom.Whitespace), `"`)
+		declared, _, _ = strings.Cut(strings.TrimLeft(strings.ReplaceAll(value, "'", `"`), `="`+ascii.Whitespace), `"`)
 	}
 	return Decode(body, cmp.Or(EncodingName(headerCharset), outputEncoding(EncodingName(declared)), utf8Name), "")
 }
@@ -176,7 +176,7 @@ func parameterValue(text, name string) string {
 		}
 		return ""
 	}
-	if end := strings.IndexAny(text, dom.Whitespace+";"); end >= 0 {
+	if end := strings.IndexAny(text, ascii.Whitespace+";"); end >= 0 {
 		return text[:end]
 	}
 	return text

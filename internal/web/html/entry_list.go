@@ -3,6 +3,7 @@ package html
 import (
 	"time"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/fileapi"
 	"wraith/internal/web/wtf8"
@@ -71,7 +72,7 @@ func appendEntries(list *fileapi.FormData, control *dom.Node, charset string) {
 		for _, file := range files {
 			list.Append(fileapi.Entry{Name: name, File: file})
 		}
-	case inputType == "hidden" && dom.EqualFold(name, "_charset_"):
+	case inputType == "hidden" && ascii.EqualFold(name, "_charset_"):
 		add(name, charset)
 	case inputType == "submit" && !control.HasAttr("value"):
 		add(name, "Submit") // Its label, as Chrome sends it.

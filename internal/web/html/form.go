@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -234,7 +235,7 @@ func submit(form, submitter *dom.Node) {
 		submitDialog(form, submitter)
 		return
 	}
-	action, err := ParseURL(form.Document(), cmp.Or(trimSpace(attr("action")), form.Document().URL.Href(false)))
+	action, err := ParseURL(form.Document(), cmp.Or(ascii.Trim(attr("action")), form.Document().URL.Href(false)))
 	if err != nil || !canSubmit(form) {
 		return
 	}
@@ -245,9 +246,9 @@ func submit(form, submitter *dom.Node) {
 	case method != "post":
 		navigation.URL = withQuery(action, entries.URLEncoded(encoding))
 	case !weburl.IsHTTP(action):
-	case dom.EqualFold(attr("enctype"), Multipart):
+	case ascii.EqualFold(attr("enctype"), Multipart):
 		navigation.Body, navigation.ContentType = entries.Multipart(encoding)
-	case dom.EqualFold(attr("enctype"), TextPlain):
+	case ascii.EqualFold(attr("enctype"), TextPlain):
 		navigation.Body, navigation.ContentType = entries.TextPlain(encoding), TextPlain
 	default:
 		navigation.Body, navigation.ContentType = []byte(entries.URLEncoded(encoding)), URLEncoded
@@ -279,7 +280,7 @@ func submitDialog(form, submitter *dom.Node) {
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#picking-an-encoding-for-the-form
 func formEncoding(form *dom.Node) string {
 	labels := strings.ReplaceAll(form.Attr("accept-charset"), ",", " ")
-	for label := range strings.FieldsFuncSeq(labels, dom.IsSpace) {
+	for label := range strings.FieldsFuncSeq(labels, ascii.IsSpace) {
 		if name := EncodingName(label); name != "" {
 			return outputEncoding(name)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -55,12 +56,12 @@ func ownOrFormAttr(element *dom.Node, name string) string {
 
 // Autocorrects is element.autocorrect.
 func Autocorrects(element *dom.Node) bool {
-	return Keyword(InputType(element), "url", "email", "password") == "" && !dom.EqualFold(ownOrFormAttr(element, "autocorrect"), "off")
+	return Keyword(InputType(element), "url", "email", "password") == "" && !ascii.EqualFold(ownOrFormAttr(element, "autocorrect"), "off")
 }
 
 // Autocapitalize is element.autocapitalize.
 func Autocapitalize(element *dom.Node) string {
-	switch value := dom.Lower(ownOrFormAttr(element, "autocapitalize")); value {
+	switch value := ascii.Lower(ownOrFormAttr(element, "autocapitalize")); value {
 	case "", "none", "words", "characters":
 		return value
 	case "off":
@@ -93,7 +94,7 @@ const (
 
 // Autocomplete is https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#idl-exposed-autofill-value.
 func Autocomplete(control *dom.Node) string {
-	words := strings.FieldsFunc(dom.Lower(control.Attr("autocomplete")), dom.IsSpace)
+	words := ascii.Fields(ascii.Lower(control.Attr("autocomplete")))
 	rest := slices.Clone(words)
 	take := func(matches func(last string) bool) bool {
 		if len(rest) == 0 || !matches(rest[len(rest)-1]) {
@@ -102,7 +103,9 @@ func Autocomplete(control *dom.Node) string {
 		rest = rest[:len(rest)-1]
 		return true
 	}
-	oneOf := func(list string) func(string) bool { return func(word string) bool { return dom.HasToken(list, word) } }
+	oneOf := func(list string) func(string) bool {
+		return func(word string) bool { return ascii.HasToken(list, word) }
+	}
 	if len(words) == 1 && (words[0] == "webauthn" || InputType(control) != "hidden" && oneOf("on off")(words[0])) {
 		return words[0]
 	}

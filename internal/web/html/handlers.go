@@ -3,6 +3,7 @@ package html
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -34,13 +35,13 @@ const (
 //
 // https://html.spec.whatwg.org/multipage/webappapis.html#determining-the-target-of-an-event-handler
 func HandlerTarget(element *dom.Node, event string) dom.EventTarget {
-	if (element.Is("body") || element.Is("frameset")) && (dom.HasToken(WindowEvents, event) || dom.HasToken(ForwardedEvents, event)) {
+	if (element.Is("body") || element.Is("frameset")) && (ascii.HasToken(WindowEvents, event) || ascii.HasToken(ForwardedEvents, event)) {
 		if window := element.Document().Window; window != nil {
 			return window
 		}
 		return nil
 	}
-	if dom.HasToken(GlobalEvents, event) || dom.HasToken(markupOnlyEvents, event) {
+	if ascii.HasToken(GlobalEvents, event) || ascii.HasToken(markupOnlyEvents, event) {
 		return element
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -24,7 +25,7 @@ func AreaAt(image *dom.Node, x, y float64) *dom.Node {
 
 // https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#rules-for-parsing-a-list-of-floating-point-numbers
 func parseCoordinates(text string) (numbers []float64) {
-	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return dom.IsSpace(r) || r == ',' || r == ';' }) {
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return ascii.IsSpace(r) || r == ',' || r == ';' }) {
 		number, _ := ParseFloat(item[strings.IndexAny(item+"0", "0123456789.-"):])
 		numbers = append(numbers, number)
 	}
@@ -32,7 +33,7 @@ func parseCoordinates(text string) (numbers []float64) {
 }
 
 func areaHolds(area *dom.Node, x, y float64) (inside bool) {
-	switch c := parseCoordinates(area.Attr("coords")); dom.Lower(area.Attr("shape")) {
+	switch c := parseCoordinates(area.Attr("coords")); ascii.Lower(area.Attr("shape")) {
 	case "default":
 		return true
 	case "circle", "circ":

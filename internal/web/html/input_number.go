@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -64,7 +65,7 @@ func boundsOf(input *dom.Node) bounds {
 	b.base = number("min", number("value", b.defaultStepBase))
 	step, ok := parseValidFloat(input.Attr("step"))
 	switch {
-	case dom.EqualFold(input.Attr("step"), "any"):
+	case ascii.EqualFold(input.Attr("step"), "any"):
 	case !ok || step <= 0:
 		b.step = b.defaultStep * b.stepScale
 	case inputType == "date", inputType == "month", inputType == "week":

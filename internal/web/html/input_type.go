@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -20,7 +21,7 @@ func InputType(element *dom.Node) string {
 }
 
 func inputTypeNamed(attribute string) string {
-	switch name := dom.Lower(attribute); name {
+	switch name := ascii.Lower(attribute); name {
 	case "hidden", "search", "tel", "url", "email", "password", "date", "month", "week", "time", "datetime-local",
 		"number", "range", "color", "checkbox", "radio", "file", "submit", "image", "reset", "button":
 		return name
@@ -67,15 +68,15 @@ func sanitize(element *dom.Node, value string) string {
 	case "":
 		return normalizeNewlines(value)
 	case "url":
-		return trimSpace(stripNewlines(value))
+		return ascii.Trim(stripNewlines(value))
 	case "email":
 		addresses := emailAddresses(element, stripNewlines(value))
 		for i, address := range addresses {
-			addresses[i] = punycodeAddress(trimSpace(address))
+			addresses[i] = punycodeAddress(ascii.Trim(address))
 		}
 		return strings.Join(addresses, ",")
 	case "color":
-		return cmp.Or(simpleColor(trimSpace(value)), "#000000")
+		return cmp.Or(simpleColor(ascii.Trim(value)), "#000000")
 	case "range":
 		return FormatFloat(boundsOf(element).fit(value))
 	default:
@@ -104,8 +105,8 @@ func emailAddresses(input *dom.Node, value string) []string {
 // punycodeAddress spells an international domain in ASCII, as Chrome does, if that makes the address valid.
 func punycodeAddress(address string) string {
 	if local, domain, _ := strings.Cut(address, "@"); utf8.RuneCountInString(domain) < len(domain) {
-		if ascii, err := idna.Lookup.ToASCII(domain); err == nil && emailProblem(local+"@"+ascii) == "" {
-			return local + "@" + ascii
+		if encoded, err := idna.Lookup.ToASCII(domain); err == nil && emailProblem(local+"@"+encoded) == "" {
+			return local + "@" + encoded
 		}
 	}
 	return address
@@ -113,7 +114,7 @@ func punycodeAddress(address string) string {
 
 // simpleColor spells a hexadecimal color as #rrggbb, and gives "" for anything else.
 func simpleColor(value string) string {
-	digits, ok := strings.CutPrefix(dom.Lower(value), "#")
+	digits, ok := strings.CutPrefix(ascii.Lower(value), "#")
 	switch {
 	case !ok || strings.Trim(digits, "0123456789abcdef") != "":
 		return ""

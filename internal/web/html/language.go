@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/bidi"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -20,8 +21,8 @@ func Language(element *dom.Node) string {
 	}
 	if head := element.Document().Head(); head != nil {
 		for meta := range head.Children() {
-			if meta.Is("meta") && dom.EqualFold(meta.Attr("http-equiv"), "content-language") {
-				return trimSpace(meta.Attr("content"))
+			if meta.Is("meta") && ascii.EqualFold(meta.Attr("http-equiv"), "content-language") {
+				return ascii.Trim(meta.Attr("content"))
 			}
 		}
 	}

@@ -5,28 +5,20 @@ import (
 	"strconv"
 	"strings"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 // https://html.spec.whatwg.org/multipage/common-microsyntaxes.html
 
-func isSpace(c byte) bool { return dom.IsSpace(rune(c)) }
-
-func isAlpha(c byte) bool { return c|0x20-'a' < 26 }
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func isAlphanumeric(c byte) bool { return isAlpha(c) || isDigit(c) }
-
 func skipSpace(s string, i int) int {
-	for i < len(s) && isSpace(s[i]) {
+	for i < len(s) && ascii.IsSpace(s[i]) {
 		i++
 	}
 	return i
 }
 
 func skipDigits(s string, i int) int {
-	for i < len(s) && isDigit(s[i]) {
+	for i < len(s) && ascii.IsDigit(s[i]) {
 		i++
 	}
 	return i
@@ -36,23 +28,16 @@ func isAllSpace(s string) bool { return skipSpace(s, 0) == len(s) }
 
 func trimLeadingSpace(s string) string { return s[skipSpace(s, 0):] }
 
-func trimSpace(s string) string { return strings.Trim(s, dom.Whitespace) }
-
 // collapseSpace is https://infra.spec.whatwg.org/#strip-and-collapse-ascii-whitespace.
-func collapseSpace(s string) string { return strings.Join(strings.FieldsFunc(s, dom.IsSpace), " ") }
-
-func hasPrefixFold(s, prefix string) bool {
-	// Equal lengths in bytes keep the Kelvin sign and the long s from matching ASCII letters.
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
+func collapseSpace(s string) string { return strings.Join(ascii.Fields(s), " ") }
 
 // HasKeyword reports whether a space-separated list, such as rel, holds a keyword in any case.
-func HasKeyword(list, keyword string) bool { return dom.HasToken(dom.Lower(list), keyword) }
+func HasKeyword(list, keyword string) bool { return ascii.HasToken(ascii.Lower(list), keyword) }
 
 // Keyword returns the keyword that the value of an enumerated attribute matches, or "".
 func Keyword(value string, keywords ...string) string {
 	for _, keyword := range keywords {
-		if dom.EqualFold(value, keyword) {
+		if ascii.EqualFold(value, keyword) {
 			return keyword
 		}
 	}
@@ -64,7 +49,7 @@ func corsSetting(value string, present bool) string {
 	switch {
 	case !present:
 		return ""
-	case dom.EqualFold(value, "use-credentials"):
+	case ascii.EqualFold(value, "use-credentials"):
 		return "use-credentials"
 	}
 	return "anonymous"

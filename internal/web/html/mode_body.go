@@ -3,7 +3,7 @@ package html
 import (
 	"strings"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 // https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
@@ -210,7 +210,7 @@ func (p *Parser) insertForm() {
 
 func (p *Parser) isHiddenInput() bool {
 	inputType, _ := p.attr("type")
-	return dom.Lower(inputType) == "hidden"
+	return ascii.Lower(inputType) == "hidden"
 }
 
 func (p *Parser) startRubyPart() {

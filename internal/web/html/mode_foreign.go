@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -65,7 +66,7 @@ func (p *Parser) inForeignContent() bool {
 	switch {
 	case p.kind == textToken:
 		p.insertText(replaceNulls(p.data))
-		p.framesetOK = p.framesetOK && strings.Trim(p.data, dom.Whitespace+"\x00") == ""
+		p.framesetOK = p.framesetOK && strings.Trim(p.data, ascii.Whitespace+"\x00") == ""
 	case p.kind == commentToken:
 		p.insertComment()
 	case p.kind == doctypeToken:

@@ -1,6 +1,9 @@
 package html
 
-import "wraith/internal/web/dom"
+import (
+	"wraith/internal/web/ascii"
+	"wraith/internal/web/dom"
+)
 
 // The insertion modes up to the body, and those after it. Each takes the current token, and returns
 // true when it is to be processed again.
@@ -316,7 +319,7 @@ func (p *Parser) inFrameset() bool {
 func keepSpace(text string) string {
 	var space []byte
 	for i := range len(text) {
-		if isSpace(text[i]) {
+		if ascii.IsSpace(text[i]) {
 			space = append(space, text[i])
 		}
 	}

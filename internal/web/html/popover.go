@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -184,7 +185,7 @@ func popoverTargetOf(node *dom.Node) *dom.Node {
 func activatePopoverTarget(button *dom.Node, click *dom.Event) {
 	popover := popoverTargetOf(button)
 	if popover != nil && !clickedThrough(button, click, func(node *dom.Node) bool { return node == popover }) {
-		invokePopover(popover, button, dom.Lower(button.Attr("popovertargetaction")))
+		invokePopover(popover, button, ascii.Lower(button.Attr("popovertargetaction")))
 	}
 }
 

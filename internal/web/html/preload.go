@@ -3,6 +3,8 @@ package html
 import (
 	"iter"
 	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // PreloadKind says what a Preload is for.
@@ -74,7 +76,7 @@ func preloadOf(tag *token) (preload Preload, ok bool) {
 		preload.URL, _ = tag.attr("href")
 		preload.Kind, ok = linkPreloadKind(tag)
 	}
-	if !ok || trimSpace(preload.URL) == "" {
+	if !ok || ascii.Trim(preload.URL) == "" {
 		return preload, false
 	}
 	preload.CrossOrigin = corsSetting(tag.attr("crossorigin"))

@@ -1,6 +1,7 @@
 package html
 
 import (
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/mimetype"
 )
@@ -49,8 +50,8 @@ func scriptType(attr func(name string) (string, bool)) ScriptType {
 	if language, _ := attr("language"); !hasType && language != "" {
 		written = "text/" + language
 	}
-	switch written = dom.Lower(written); {
-	case written == "", mimetype.Type{Essence: trimSpace(written)}.IsJavaScript():
+	switch written = ascii.Lower(written); {
+	case written == "", mimetype.Type{Essence: ascii.Trim(written)}.IsJavaScript():
 		return ClassicScript
 	case written == "module":
 		return ModuleScript

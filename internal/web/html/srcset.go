@@ -3,7 +3,7 @@ package html
 import (
 	"strings"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 // ImageSource is one entry of a srcset. It has a Width or a Density, and the other is zero.
@@ -15,10 +15,10 @@ type ImageSource struct {
 // ParseSrcset implements https://html.spec.whatwg.org/multipage/images.html#parse-a-srcset-attribute.
 func ParseSrcset(rest string) (sources []ImageSource) {
 	for {
-		if rest = strings.TrimLeft(rest, dom.Whitespace+","); rest == "" {
+		if rest = strings.TrimLeft(rest, ascii.Whitespace+","); rest == "" {
 			return sources
 		}
-		end := strings.IndexAny(rest+" ", dom.Whitespace)
+		end := strings.IndexAny(rest+" ", ascii.Whitespace)
 		address, descriptors := rest[:end], ""
 		if rest = rest[end:]; !strings.HasSuffix(address, ",") {
 			end = 0
@@ -36,7 +36,7 @@ func ParseSrcset(rest string) (sources []ImageSource) {
 
 func parseDescriptors(text string) (source ImageSource, ok bool) {
 	given := map[byte]float64{}
-	for descriptor := range strings.FieldsFuncSeq(text, dom.IsSpace) {
+	for descriptor := range strings.FieldsFuncSeq(text, ascii.IsSpace) {
 		digits, unit := descriptor[:len(descriptor)-1], descriptor[len(descriptor)-1]
 		number, valid := parseValidFloat(digits)
 		isCount := skipDigits(digits, 0) == len(digits) && number > 0

@@ -3,7 +3,7 @@ package html
 import (
 	"strings"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 type tokenKind uint8
@@ -114,7 +114,7 @@ func (t *tokenizer) scan(s string) int {
 	switch {
 	case len(s) == 1:
 		return t.textAtEnd(s)
-	case isAlpha(s[1]):
+	case ascii.IsAlpha(s[1]):
 		return t.scanTag(s, startTagToken, len("<"))
 	case s[1] == '!':
 		return t.scanDeclaration(s)
@@ -124,7 +124,7 @@ func (t *tokenizer) scan(s string) int {
 		return t.scanText(s, 1)
 	case len(s) == 2:
 		return t.textAtEnd(s)
-	case isAlpha(s[2]):
+	case ascii.IsAlpha(s[2]):
 		return t.scanTag(s, endTagToken, len("</"))
 	case s[2] == '>':
 		t.kind = noToken
@@ -171,7 +171,7 @@ func (t *tokenizer) scanDeclaration(s string) int {
 	switch {
 	case strings.HasPrefix(s, "<!--"):
 		return t.scanComment(s)
-	case hasPrefixFold(s, doctype):
+	case ascii.HasPrefixFold(s, doctype):
 		return t.scanUntil(s, doctypeToken, len("<!"), ">")
 	case t.allowCDATA && strings.HasPrefix(s, cdata):
 		return t.scanUntil(s, textToken, len(cdata), "]]>")
@@ -225,7 +225,7 @@ func (t *tokenizer) scanTag(s string, kind tokenKind, i int) int {
 		case c == '/':
 			i++
 			t.selfClosing = i < len(s) && s[i] == '>'
-		case isSpace(c):
+		case ascii.IsSpace(c):
 			i++
 		default:
 			i = t.scanAttribute(s, i)
@@ -249,15 +249,15 @@ func scanName(s string, start int, endsAtEquals bool) (name string, end int) {
 		if end > start && (isTagDelimiter(c) || c == '=' && endsAtEquals) {
 			break
 		}
-		plain = plain && c != 0 && !isAlpha(c)
+		plain = plain && c != 0 && !ascii.IsAlpha(c)
 	}
 	if plain {
 		return s[start:end], end
 	}
-	return replaceNulls(dom.Lower(s[start:end])), end
+	return replaceNulls(ascii.Lower(s[start:end])), end
 }
 
-func isTagDelimiter(c byte) bool { return c == '>' || c == '/' || isSpace(c) }
+func isTagDelimiter(c byte) bool { return c == '>' || c == '/' || ascii.IsSpace(c) }
 
 // scanAttribute returns the offset after the attribute at i.
 func (t *tokenizer) scanAttribute(s string, i int) int {
@@ -276,7 +276,7 @@ func (t *tokenizer) scanAttribute(s string, i int) int {
 		return start + length + len(`""`)
 	}
 	end := start
-	for end < len(s) && s[end] != '>' && !isSpace(s[end]) {
+	for end < len(s) && s[end] != '>' && !ascii.IsSpace(s[end]) {
 		end++
 	}
 	t.addAttribute(name, s[start:end])
@@ -363,7 +363,7 @@ func (t *tokenizer) findRawTextEnd(s string) (end int, closed bool) {
 
 func (t *tokenizer) startsRawTag(s, opener string) bool {
 	s, ok := strings.CutPrefix(s, opener)
-	return ok && len(s) > len(t.rawName) && hasPrefixFold(s, t.rawName) && isTagDelimiter(s[len(t.rawName)])
+	return ok && len(s) > len(t.rawName) && ascii.HasPrefixFold(s, t.rawName) && isTagDelimiter(s[len(t.rawName)])
 }
 
 // mayBecomeMarkup reports whether s, the last of the input so far, is the start of a sequence that
@@ -372,8 +372,8 @@ func (t *tokenizer) mayBecomeMarkup(s string) bool {
 	if len(s) > len("</")+len(t.rawName) {
 		return false
 	}
-	return hasPrefixFold("</"+t.rawName, s) || t.model >= scriptContent &&
-		(hasPrefixFold("<script", s) || hasPrefixFold("<!-", s) || hasPrefixFold("--", s))
+	return ascii.HasPrefixFold("</"+t.rawName, s) || t.model >= scriptContent &&
+		(ascii.HasPrefixFold("<script", s) || ascii.HasPrefixFold("<!-", s) || ascii.HasPrefixFold("--", s))
 }
 
 func replaceNulls(s string) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/fileapi"
 	"wraith/internal/web/wtf8"
@@ -19,11 +20,11 @@ func FillAsUser(element *dom.Node, text string) error {
 	inputType := InputType(element)
 	numeric := numericTypeOf(inputType)
 	if numeric.parse != nil || inputType == "color" {
-		text = trimSpace(text)
+		text = ascii.Trim(text)
 	}
 	switch {
 	case !element.Is("textarea") && !hasOwnValue(inputType):
-		return fmt.Errorf("a %s holds no text", trimSpace(inputType+" "+element.LocalName()))
+		return fmt.Errorf("a %s holds no text", ascii.Trim(inputType+" "+element.LocalName()))
 	case inputType == "color" && simpleColor(text) == "":
 		return fmt.Errorf("a color input takes a value such as #ff8800, not %q", text)
 	case numeric.parse != nil && (text != "" || inputType == "range"):

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/wtf8"
 )
@@ -100,7 +101,7 @@ func emailProblem(address string) string {
 // foreignSymbol finds a character that is neither an ASCII letter or digit nor one of those allowed.
 func foreignSymbol(text, allowed string) (rune, bool) {
 	for _, r := range text {
-		if r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) && !strings.ContainsRune(allowed, r) {
+		if r >= utf8.RuneSelf || !ascii.IsAlphanumeric(byte(r)) && !strings.ContainsRune(allowed, r) {
 			return r, true
 		}
 	}

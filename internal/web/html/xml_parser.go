@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/wtf8"
 )
@@ -145,7 +146,7 @@ func (b *xmlBuilder) step() (ended *dom.Node, err error) {
 	case xml.Comment:
 		err = b.add(document.NewComment(string(token)), nil)
 	case xml.ProcInst:
-		if !dom.EqualFold(token.Target, "xml") {
+		if !ascii.EqualFold(token.Target, "xml") {
 			err = b.add(document.CreateInstruction(token.Target, string(token.Inst)))
 		} else if start > 0 || b.context != nil {
 			err = b.fault("the XML declaration is allowed only at the start")

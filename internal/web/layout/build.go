@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
@@ -279,11 +280,9 @@ func (build *builder) node(node *dom.Node, parent *Style) {
 	}
 }
 
-func isBlank(text string) bool { return strings.Trim(text, " \t\n\r\f") == "" }
-
 func (build *builder) text(node *dom.Node, s *Style) {
 	data := node.Data()
-	if data == "" || isBlank(data) && !build.takesBlank(s) {
+	if data == "" || ascii.Trim(data) == "" && !build.takesBlank(s) {
 		return
 	}
 	b := build.t.boxes[node]

@@ -366,8 +366,6 @@ func (d *decoder) decodeEffect(name string, v value.List) {
 		d.isDecorated = isSet
 	case "outline-style":
 		d.isOutlined = !t.Is("none")
-	case "box-shadow":
-		d.hasShadow = isSet
 	case "counter-reset", "counter-increment", "counter-set":
 		d.hasCounters = d.hasCounters || isSet
 	}

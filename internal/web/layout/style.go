@@ -178,7 +178,7 @@ type effects struct {
 	isQueryContainer, skipsContents  bool
 	isRounded, hasClip, hasClipPath  bool
 	isDecorated, isOutlined          bool
-	hasShadow, hasCounters           bool
+	hasCounters                      bool
 }
 
 // textStyle is the inherited properties.

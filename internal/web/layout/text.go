@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-text/typesetting/segmenter"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/wtf8"
@@ -46,8 +47,6 @@ func (s *textStyle) keepsSpaces() bool {
 	return s.whiteSpace == "preserve" || s.whiteSpace == "break-spaces"
 }
 
-func isCollapsible(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
-
 // collapse implements https://drafts.csswg.org/css-text-3/#white-space-phase-1 within one text.
 func (s *textStyle) collapse(source string) string {
 	if s.keepsSpaces() {
@@ -56,11 +55,11 @@ func (s *textStyle) collapse(source string) string {
 	var out []byte
 	copied := 0
 	for i := 0; i < len(source); i++ {
-		if !isCollapsible(source[i]) {
+		if !ascii.IsSpace(source[i]) {
 			continue
 		}
 		start := i
-		for i < len(source) && isCollapsible(source[i]) {
+		for i < len(source) && ascii.IsSpace(source[i]) {
 			i++
 		}
 		with := " "
@@ -214,15 +213,13 @@ func hasBreakRules(r rune) bool {
 	return r == '\u00ad' || r >= 0xe00 && (r < 0x1e00 || r > 0x1fff) && (r < '‘' || r > '”')
 }
 
-func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
-
 // asciiBreaks follows Chrome, which for ASCII keeps to what older browsers did rather than to Unicode.
 func asciiBreaks(before string, next byte) bool {
 	switch last := before[len(before)-1]; {
-	case isAlphanumeric(last) || last >= utf8.RuneSelf:
+	case ascii.IsAlphanumeric(last) || last >= utf8.RuneSelf:
 		return false
-	case last == '-' && next >= '0' && next <= '9':
-		return len(before) > 1 && isAlphanumeric(before[len(before)-2]) // else it is a minus
+	case last == '-' && ascii.IsDigit(next):
+		return len(before) > 1 && ascii.IsAlphanumeric(before[len(before)-2]) // else it is a minus
 	case last == '-':
 		return !strings.ContainsRune("!$),./:;?]}", rune(next))
 	case last == '?':
@@ -270,7 +267,7 @@ func (b *Box) offsets() []int32 {
 		if offsets = append(offsets, int32(at)); r > 0xffff {
 			offsets = append(offsets, int32(at))
 		}
-		dropped := r < utf8.RuneSelf && isCollapsible(byte(r)) && (at == len(x.shown) || !isCollapsible(x.shown[at]))
+		dropped := ascii.IsSpace(r) && (at == len(x.shown) || !ascii.IsSpace(x.shown[at]))
 		if _, size := utf8.DecodeRuneInString(x.shown[at:]); !dropped {
 			at += size
 		}

@@ -1,5 +1,5 @@
-// Package layout turns a styled document into boxes, and answers what needs them: where an element is, what is at
-// a point, how far something scrolls, and what to paint in which order. It imports css, html, dom and font.
+// Package layout turns a styled document into boxes, and answers what needs them: where an element is, what is at a point,
+// how far something scrolls, and what to paint in which order. It imports svg, font, css and the packages below css.
 //
 // A Tree does nothing until it is asked. Mutations only mark boxes. The next Update rebuilds the marked ones
 // (build.go), lays out again those that changed and their ancestors, each of which reuses what its other children

@@ -1,11 +1,11 @@
 package page
 
 import (
-	"strings"
 	"sync"
 
 	"wraith/internal/engine"
 	"wraith/internal/web/fileapi"
+	"wraith/internal/web/weburl"
 )
 
 // BlobURLs is https://w3c.github.io/FileAPI/#BlobURLStore. Any goroutine may use it.
@@ -30,7 +30,7 @@ func (s *BlobURLs) Remove(url, origin string) {
 
 // Find returns the blob that a URL stands for in documents of an origin, or nil.
 func (s *BlobURLs) Find(url, origin string) *fileapi.Blob {
-	url, _, _ = strings.Cut(url, "#")
+	url = weburl.WithoutFragment(url)
 	stored, _ := s.entries.Load(url)
 	if entry, ok := stored.(blobEntry); ok && entry.origin == origin {
 		return entry.blob

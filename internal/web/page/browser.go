@@ -124,7 +124,7 @@ type Tab struct {
 
 // Close is window.close: it closes a tab that a script may close.
 func (t *Tab) Close() {
-	if t.Top.closing || !t.openedByScript && len(t.history.steps) > 1 {
+	if !t.scriptClosable() {
 		return
 	}
 	t.Top.closing = true

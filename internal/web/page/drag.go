@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/fileapi"
@@ -130,7 +131,7 @@ func (d *drag) begin() {
 func (d *drag) dragOver(hit *dom.Node) {
 	d.transfer.DropEffect = "none"
 	d.fireDrag(d.source, "drag", nil)
-	allowed := dom.Lower(d.transfer.EffectAllowed)
+	allowed := ascii.Lower(d.transfer.EffectAllowed)
 	allows := func(effect string) bool {
 		return effect != "none" && (allowed == "all" || allowed == "uninitialized" || strings.Contains(allowed, effect))
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 	"wraith/internal/web/mimetype"
@@ -30,12 +31,12 @@ func (w *Window) embedsDocument(element *dom.Node) bool {
 			return false
 		}
 	}
-	source := strings.Trim(element.Attr(sourceAttribute(element)), dom.Whitespace)
+	source := ascii.Trim(element.Attr(sourceAttribute(element)))
 	url, err := w.ParseURL(source)
 	if source == "" || err != nil || url.Scheme() == "javascript" {
 		return false
 	}
-	essence, _, _ := strings.Cut(dom.Lower(element.Attr("type")), ";")
+	essence, _, _ := strings.Cut(ascii.Lower(element.Attr("type")), ";")
 	if essence == "" && url.Scheme() == "data" {
 		essence, _, _ = strings.Cut(strings.ReplaceAll(url.Pathname(), ",", ";"), ";")
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/layout"
 	"wraith/internal/web/textcodec"
@@ -70,7 +71,7 @@ func (w *Window) markTarget(revisit bool) {
 	case revisit && w.restoreScroll():
 	case target != nil:
 		revealLater(target, layout.Nearest, layout.AtStart)
-	case dom.EqualFold(fragment, "top") || fragment == "" && weburl.HasFragment(w.URL()):
+	case ascii.EqualFold(fragment, "top") || fragment == "" && weburl.HasFragment(w.URL()):
 		ScrollTo(w.Document.Node, layout.Point{})
 	}
 }

@@ -2,9 +2,9 @@ package page
 
 import (
 	"slices"
-	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -175,7 +175,7 @@ func (f *Frame) loadFromAttributes(initial bool) {
 	if markup, present := f.Element.LookupAttr("srcdoc"); present && f.Element.Is("iframe") {
 		nav.url, _ = weburl.Parse("about:srcdoc", nil)
 		nav.markup = markup
-	} else if src := strings.Trim(f.Element.Attr(sourceAttribute(f.Element)), dom.Whitespace); src != "" {
+	} else if src := ascii.Trim(f.Element.Attr(sourceAttribute(f.Element))); src != "" {
 		if url, err := parent.ParseURL(src); err == nil {
 			nav.url = url
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/sheet"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 	"wraith/internal/web/picture"
@@ -22,7 +22,7 @@ func (w *Window) chooseImage(img *dom.Node) imageCandidate {
 	if candidates == nil {
 		candidates = w.candidatesOf(img)
 		byWidth := slices.ContainsFunc(html.ParseSrcset(img.Attr("srcset")), func(source html.ImageSource) bool { return source.Width > 0 })
-		if src := strings.Trim(img.Attr("src"), dom.Whitespace); candidates == nil || src != "" && !byWidth {
+		if src := ascii.Trim(img.Attr("src")); candidates == nil || src != "" && !byWidth {
 			candidates = append(candidates, imageCandidate{src, 1})
 		}
 	}
@@ -50,8 +50,8 @@ func (w *Window) pictureCandidates(img *dom.Node) []imageCandidate {
 		return nil
 	}
 	for source := img.Parent().FirstElementChild(); source != img; source = source.NextElementSibling() {
-		kind, _, _ := strings.Cut(dom.Lower(source.Attr("type")), ";")
-		if kind = strings.TrimSpace(kind); source.Is("source") && (kind == "" || syntax.HasWord(picture.Types, kind)) && w.Styles.Matches(sheet.ParseMediaList(source.Attr("media"))) {
+		kind, _, _ := strings.Cut(ascii.Lower(source.Attr("type")), ";")
+		if kind = strings.TrimSpace(kind); source.Is("source") && (kind == "" || ascii.HasToken(picture.Types, kind)) && w.Styles.Matches(sheet.ParseMediaList(source.Attr("media"))) {
 			if candidates := w.candidatesOf(source); candidates != nil {
 				return candidates
 			}

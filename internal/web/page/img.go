@@ -1,9 +1,9 @@
 package page
 
 import (
-	"strings"
 	"time"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/canvas"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
@@ -144,7 +144,7 @@ func (w *Window) lazyImages() *IntersectionObserver {
 // ImageComplete is an <img>'s complete.
 func ImageComplete(img *dom.Node) bool {
 	state := imageStateOf(img)
-	if state.settled || strings.Trim(img.Attr("src"), dom.Whitespace) == "" && !img.HasAttr("srcset") && !img.Parent().Is("picture") {
+	if state.settled || ascii.Trim(img.Attr("src")) == "" && !img.HasAttr("srcset") && !img.Parent().Is("picture") {
 		return true
 	}
 	return !img.HasAttr("srcset") && state.window.hasImage(img.Attr("src"), optionsOf(img))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 	"wraith/internal/web/weburl"
@@ -193,17 +194,17 @@ type refresh struct {
 
 // declareRefresh implements https://html.spec.whatwg.org/#shared-declarative-refresh-steps.
 func (w *Window) declareRefresh(content string) {
-	skipSpace := func(s string) string { return strings.TrimLeft(s, dom.Whitespace) }
+	skipSpace := func(s string) string { return strings.TrimLeft(s, ascii.Whitespace) }
 	content = skipSpace(content)
 	rest := strings.TrimLeft(content, "0123456789.")
-	if w.refresh != nil || rest == content || rest != "" && !strings.ContainsAny(rest[:1], ";,"+dom.Whitespace) {
+	if w.refresh != nil || rest == content || rest != "" && !strings.ContainsAny(rest[:1], ";,"+ascii.Whitespace) {
 		return
 	}
 	seconds, _ := html.ParseNonNegative(content)
 	if rest = skipSpace(rest); rest != "" && (rest[0] == ';' || rest[0] == ',') {
 		rest = skipSpace(rest[1:])
 	}
-	if name, value, found := strings.Cut(rest, "="); found && dom.EqualFold(strings.TrimRight(name, dom.Whitespace), "url") {
+	if name, value, found := strings.Cut(rest, "="); found && ascii.EqualFold(strings.TrimRight(name, ascii.Whitespace), "url") {
 		rest = skipSpace(value)
 	}
 	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {

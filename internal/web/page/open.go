@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/html"
 	"wraith/internal/web/weburl"
 )
@@ -36,7 +36,7 @@ func (w *Window) mayNavigate(target *Frame) bool {
 
 // chooseFrame implements https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable.
 func (w *Window) chooseFrame(name string, noOpener bool) (frame *Frame, isNew bool) {
-	switch dom.Lower(name) {
+	switch ascii.Lower(name) {
 	case "", "_self":
 		return w.Frame, false
 	case "_parent":
@@ -168,18 +168,18 @@ type features map[string]string
 
 // parseFeatures implements https://html.spec.whatwg.org/#concept-window-open-features-tokenize.
 func parseFeatures(list string) features {
-	const separators = dom.Whitespace + "=,"
+	const separators = ascii.Whitespace + "=,"
 	word := func() (found string) {
 		end := strings.IndexAny(list+",", separators)
-		found, list = dom.Lower(list[:end]), list[end:]
+		found, list = ascii.Lower(list[:end]), list[end:]
 		return found
 	}
 	aliases := map[string]string{"screenx": "left", "screeny": "top", "innerwidth": "width", "innerheight": "height"}
 	parsed := features{}
 	for list = strings.TrimLeft(list, separators); list != ""; list = strings.TrimLeft(list, separators) {
 		name, value := word(), ""
-		if list = strings.TrimLeft(list, dom.Whitespace); strings.HasPrefix(list, "=") {
-			list = strings.TrimLeft(list, dom.Whitespace+"=")
+		if list = strings.TrimLeft(list, ascii.Whitespace); strings.HasPrefix(list, "=") {
+			list = strings.TrimLeft(list, ascii.Whitespace+"=")
 			value = word()
 		}
 		parsed[cmp.Or(aliases[name], name)] = value

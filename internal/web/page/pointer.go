@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -88,7 +89,7 @@ func innermost(element *dom.Node) *dom.Node {
 		var only *dom.Node
 		for child := range element.FlatChildren() {
 			switch {
-			case child.IsText() && strings.Trim(child.Data(), dom.Whitespace) != "":
+			case child.IsText() && ascii.Trim(child.Data()) != "":
 				return element
 			case !child.IsElement() || !isRendered(child):
 			case only != nil || css.Visibility(child).NoPointerEvents:

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/html"
 )
 
@@ -51,7 +51,7 @@ func (f *Frame) sandboxNow() sandbox {
 func sandboxOf(response *engine.Response) (flags sandbox) {
 	for _, policies := range response.Header["Content-Security-Policy"] {
 		for directive := range strings.FieldsFuncSeq(policies, func(r rune) bool { return r == ';' || r == ',' }) {
-			if words := strings.Fields(directive); len(words) > 0 && dom.EqualFold(words[0], "sandbox") {
+			if words := strings.Fields(directive); len(words) > 0 && ascii.EqualFold(words[0], "sandbox") {
 				flags |= parseSandbox(directive)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/css/sheet"
 	"wraith/internal/web/dom"
@@ -48,9 +49,9 @@ func (w *Window) IsShown() bool {
 // linkChanged implements https://html.spec.whatwg.org/#fetch-and-process-the-linked-resource.
 func (w *Window) linkChanged(link *dom.Node) {
 	w.abandonLoad(link)
-	rel, href := link.Attr("rel"), strings.Trim(link.Attr("href"), dom.Whitespace)
+	rel, href := link.Attr("rel"), ascii.Trim(link.Attr("href"))
 	url, err := w.ParseURL(href)
-	essence, _, _ := strings.Cut(dom.Lower(link.Attr("type")), ";")
+	essence, _, _ := strings.Cut(ascii.Lower(link.Attr("type")), ";")
 	valid := href != "" && err == nil
 	if !valid || !html.HasKeyword(rel, "stylesheet") || link.HasAttr("disabled") || essence != "" && strings.TrimSpace(essence) != "text/css" {
 		w.Styles.RemoveLinked(link)
@@ -71,7 +72,7 @@ func (w *Window) linkChanged(link *dom.Node) {
 // preloadFor serves a hint to load something early. Fonts and images wait until something needs them.
 func (w *Window) preloadFor(link *dom.Node, url *weburl.URL) {
 	var key preloadKey
-	switch rel, as := link.Attr("rel"), dom.Lower(link.Attr("as")); {
+	switch rel, as := link.Attr("rel"), ascii.Lower(link.Attr("as")); {
 	case html.HasKeyword(rel, "modulepreload"):
 		key = scriptKey(url, true, optionsOf(link))
 	case html.HasKeyword(rel, "preload") && (as == "script" || as == "style"):

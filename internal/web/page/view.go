@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -85,7 +86,7 @@ func (b *viewBuilder) isLeftOut(w *Window, element *dom.Node) bool {
 	case "script":
 		kind := html.ScriptTypeOf(element)
 		b.view.HasScripts = b.view.HasScripts || kind == html.ClassicScript || kind == html.ModuleScript
-		return !dom.EqualFold(strings.TrimSpace(element.Attr("type")), "application/ld+json") && !element.FirstChild().IsElement()
+		return !ascii.EqualFold(strings.TrimSpace(element.Attr("type")), "application/ld+json") && !element.FirstChild().IsElement()
 	}
 	return false
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/canvas"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -103,7 +104,7 @@ func (h watcher) AttributeChanged(element *dom.Node, change dom.AttrChange) {
 	case "source":
 		w.pictureChanged(element.Parent())
 	case "meta":
-		if element.IsConnected() && (namesColorScheme(element) || dom.EqualFold(change.Old, "color-scheme")) {
+		if element.IsConnected() && (namesColorScheme(element) || ascii.EqualFold(change.Old, "color-scheme")) {
 			w.findColorScheme()
 		}
 	case "canvas":
@@ -119,9 +120,9 @@ func (watcher) StateChanged(*dom.Node) {}
 func (w *Window) applyMeta(meta *dom.Node) {
 	switch content := meta.Attr("content"); {
 	case !meta.InDocumentTree():
-	case dom.EqualFold(meta.Attr("http-equiv"), "refresh"):
+	case ascii.EqualFold(meta.Attr("http-equiv"), "refresh"):
 		w.declareRefresh(content)
-	case dom.EqualFold(meta.Attr("name"), "referrer"):
+	case ascii.EqualFold(meta.Attr("name"), "referrer"):
 		w.setReferrerPolicy(content)
 	default:
 		w.colorSchemeChanged(meta)
@@ -129,7 +130,7 @@ func (w *Window) applyMeta(meta *dom.Node) {
 }
 
 func namesColorScheme(element *dom.Node) bool {
-	return element.Is("meta") && dom.EqualFold(element.Attr("name"), "color-scheme")
+	return element.Is("meta") && ascii.EqualFold(element.Attr("name"), "color-scheme")
 }
 
 func (w *Window) colorSchemeChanged(meta *dom.Node) {

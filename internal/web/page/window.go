@@ -65,16 +65,19 @@ func (f *Frame) newWindow(url *weburl.URL, creator *Window, flags sandbox) *Wind
 	browser := f.Tab.browser
 	w := &Window{
 		Browser: browser, Frame: f, Scope: browser.Loop.NewScope(),
-		Origin: weburl.Origin(url), TimeOrigin: browser.Loop.Now(), ReadyState: "loading", sandbox: flags,
+		Origin: weburl.Origin(url), TimeOrigin: browser.Loop.Now(), ReadyState: "loading",
 	}
 	w.Timing = timing.Navigation{Type: "navigate", Start: w.TimeOrigin}
-	w.Document = html.NewDocument(elementHost{w}, w.scripting())
-	w.Document.URL, w.Document.Window, w.opaque = url, w, w
+	w.opaque = w
 	if creator != nil {
 		w.Origin, w.opaque, w.referrerPolicy = creator.Origin, creator.opaque, creator.referrerPolicy
-		html.SetFallbackBase(w.Document, creator.BaseURL())
 	}
 	w.confine(flags)
+	w.Document = html.NewDocument(elementHost{w}, w.scripting())
+	w.Document.URL, w.Document.Window = url, w
+	if creator != nil {
+		html.SetFallbackBase(w.Document, creator.BaseURL())
+	}
 	f.Window = w
 	browser.windows = append(browser.windows, w)
 	w.attachStyles()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/layout"
 	"wraith/internal/web/picture"
@@ -92,7 +92,7 @@ func chosenImage(t *value.Term) *value.Term {
 		return t
 	}
 	for _, option := range t.Args.Split(",") {
-		if last := option[len(option)-1]; last.Text == "type" && !syntax.HasWord(picture.Types, last.Args[0].Text) {
+		if last := option[len(option)-1]; last.Text == "type" && !ascii.HasToken(picture.Types, last.Args[0].Text) {
 			continue
 		} else if option[0].Kind == value.String {
 			return &value.Term{Kind: value.URL, Text: option[0].Text}

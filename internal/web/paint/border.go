@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"math"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/layout"
 	"wraith/internal/web/raster"
 )
@@ -26,7 +26,7 @@ func (it item) side(side layout.Side) edge {
 	return e
 }
 
-func (e edge) hasRelief() bool { return syntax.HasWord("inset outset groove ridge", e.style) }
+func (e edge) hasRelief() bool { return ascii.HasToken("inset outset groove ridge", e.style) }
 
 func (e edge) darkened() edge {
 	brightest := float64(max(e.color.R, e.color.G, e.color.B, 1))

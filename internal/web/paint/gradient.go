@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/raster"
 )
@@ -126,7 +126,7 @@ func (l colorLine) resolve(length float64) (g raster.Gradient, first, last float
 	space, way, steps := value.SRGB, "", 1.0
 	if len(l.mixing) > 0 {
 		space, _ = value.SpaceNamed(l.mixing[0].Text)
-		if steps = 12; len(l.mixing) > 1 && syntax.HasWord("longer increasing decreasing", l.mixing[1].Text) {
+		if steps = 12; len(l.mixing) > 1 && ascii.HasToken("longer increasing decreasing", l.mixing[1].Text) {
 			way = l.mixing[1].Text
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 )
 
 // Operator is a compositing operator or a blend mode, by its name in https://drafts.fxtf.org/compositing-1/.
@@ -19,7 +19,7 @@ func (op Operator) IsValid() bool { return op.porterDuff() != nil || op.blend() 
 
 // IsUnbounded reports whether the operator changes pixels where the source is transparent.
 func (op Operator) IsUnbounded() bool {
-	return syntax.HasWord("copy clear source-in source-out destination-in destination-atop", string(op))
+	return ascii.HasToken("copy clear source-in source-out destination-in destination-atop", string(op))
 }
 
 // porterDuff returns how much of the source and of the backdrop remain, given their alphas.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
@@ -67,7 +68,7 @@ func (p *painter) eachChild(n *node, visit func(child *node, m raster.Matrix)) {
 func (p *painter) visitChildren(n *node, visit func(child *node, m raster.Matrix)) {
 	for element := n.FirstElementChild(); element != nil && p.elements < maxElements; element = element.NextElementSibling() {
 		p.elements++
-		if !syntax.HasWord(graphicsElements, name(element)) || element.HasAttr("requiredExtensions") {
+		if !ascii.HasToken(graphicsElements, name(element)) || element.HasAttr("requiredExtensions") {
 			continue
 		}
 		if child := n.child(element); child.style.Display() != "none" {
@@ -244,7 +245,7 @@ func (p *painter) drawMarkers(on *raster.Surface, n *node, path *raster.Path, m 
 		if orient := marker.Attr("orient"); orient == "auto-start-reverse" && end == 0 {
 			angle += math.Pi
 		} else if !strings.HasPrefix(orient, "auto") {
-			angle = append(numbers(orient), 0)[0] * degree
+			angle = append(Numbers(orient), 0)[0] * degree
 		}
 		placed := m.Translated(at.X, at.Y).Rotated(angle)
 		if marker.Attr("markerUnits") != "userSpaceOnUse" {

@@ -1,10 +1,9 @@
-// Package svg measures and draws https://svgwg.org/svg2-draft/, from elements that the cascade styles, so that an
-// inline <svg> gets the page's rules and colours. It imports css, dom, font and raster.
+// Package svg measures and draws https://svgwg.org/svg2-draft/, from elements that the cascade styles, so that an inline
+// <svg> gets the page's rules and colours. It imports raster, font, css and the packages below css.
 package svg
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"wraith/internal/web/css"
@@ -62,29 +61,6 @@ func (n *node) holder(property string) *css.Style {
 
 func (n *node) inherited(property string) value.List { return n.holder(property).Get(property) }
 
-// parseLength returns a length in user units, where 100% is whole.
-func parseLength(of *dom.Node, text string, whole, em float64) (float64, bool) {
-	r := reader{text: text}
-	n := r.number()
-	unit := strings.TrimSpace(r.text)
-	if unit == "" || r.failed {
-		return n, !r.failed
-	}
-	units := value.Context{Font: value.FontUnits{Em: em, Ex: em / 2}, RootFont: value.FontUnits{Em: 16}, Viewport: css.Of(of.Document()).Viewport()}
-	return units.Compute(value.Quantity(n, unit))[0].Resolve(whole), unit == "%" || value.DimensionOf(unit) == value.Length
-}
-
-// whole returns what a percentage in an attribute is of.
-func whole(attribute string, size value.Size) float64 {
-	switch {
-	case strings.Contains(attribute, "x") || attribute == "width":
-		return size.Width
-	case strings.Contains(attribute, "y") || attribute == "height":
-		return size.Height
-	}
-	return math.Hypot(size.Width, size.Height) / math.Sqrt2
-}
-
 func (n *node) lengthOr(attribute string, fallback float64) float64 {
 	first, _, _ := strings.Cut(strings.TrimSpace(n.Attr(attribute)), " ")
 	if length, ok := parseLength(n.Node, first, whole(attribute, n.viewport), n.holder("font-size").FontSize()); ok {
@@ -103,7 +79,7 @@ func (n *node) size() value.Size {
 }
 
 func viewBox(element *dom.Node) (raster.Rect, bool) {
-	if box := numbers(element.Attr("viewBox")); len(box) == 4 && box[2] > 0 && box[3] > 0 {
+	if box := Numbers(element.Attr("viewBox")); len(box) == 4 && box[2] > 0 && box[3] > 0 {
 		return raster.Rect{X: box[0], Y: box[1], Width: box[2], Height: box[3]}, true
 	}
 	return raster.Rect{}, false
@@ -166,7 +142,7 @@ func (n *node) outline() *raster.Path {
 		path.MoveTo(n.point("x1", "y1"))
 		path.LineTo(n.point("x2", "y2"))
 	case "polyline", "polygon":
-		for list := numbers(n.Attr("points")); len(list) >= 2; list = list[2:] {
+		for list := Numbers(n.Attr("points")); len(list) >= 2; list = list[2:] {
 			path.LineTo(raster.Point{X: list[0], Y: list[1]})
 		}
 		if name(n.Node) == "polygon" {

@@ -1,5 +1,3 @@
-// Package svg reads the geometry of https://svgwg.org/svg2-draft from attributes: lengths, transforms,
-// paths and bounding boxes. It may import dom, html, css, font and layout.
 package svg
 
 import (
@@ -7,20 +5,16 @@ import (
 	"math"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
-	"wraith/internal/web/html"
 )
-
-func is(n *dom.Node, name string) bool {
-	return n != nil && n.Namespace() == dom.SVG && n.LocalName() == name
-}
 
 // Owner returns the nearest <svg> whose coordinates an element is in, or nil.
 func Owner(element *dom.Node) *dom.Node {
-	for n := element.ParentOrHost(); n != nil && !is(n, "foreignObject"); n = n.ParentOrHost() {
-		if is(n, "svg") {
+	for n := element.ParentOrHost(); n != nil && name(n) != "foreignObject"; n = n.ParentOrHost() {
+		if name(n) == "svg" {
 			return n
 		}
 	}
@@ -28,50 +22,56 @@ func Owner(element *dom.Node) *dom.Node {
 }
 
 // LengthText returns a length attribute as it is written, or its default.
-func LengthText(element *dom.Node, name string) string {
+func LengthText(element *dom.Node, attribute string) string {
 	fallback := "0"
-	if is(element, "svg") && (name == "width" || name == "height") {
+	if name(element) == "svg" && (attribute == "width" || attribute == "height") {
 		fallback = "100%"
 	}
-	return cmp.Or(strings.Trim(element.Attr(name), dom.Whitespace), fallback)
+	return cmp.Or(ascii.Trim(element.Attr(attribute)), fallback)
 }
 
 // Length returns a length attribute in user units. outer gives the size of the outermost <svg>.
-func Length(element *dom.Node, name string, outer func() value.Size) float64 {
-	text := LengthText(element, name)
-	number, _ := html.ParseFloat(text)
-	switch unit := strings.TrimLeft(text, "+-.0123456789"); unit {
-	case "%":
-		return number / 100 * percentBase(element, name, outer)
-	case "em":
-		return number * fontSize(element)
-	case "ex":
-		return number * fontSize(element) / 2
-	default:
-		return number * cmp.Or(map[string]float64{"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96.0 / 72, "pc": 16}[unit], 1)
+func Length(element *dom.Node, attribute string, outer func() value.Size) float64 {
+	text := LengthText(element, attribute)
+	var viewport value.Size
+	if strings.HasSuffix(text, "%") { // outer may cost a layout
+		viewport = viewportOf(element, outer)
 	}
+	length, _ := parseLength(element, text, whole(attribute, viewport), float64(css.Visibility(element).FontSize))
+	return length
 }
-
-func fontSize(element *dom.Node) float64 { return float64(css.Visibility(element).FontSize) }
 
 // https://svgwg.org/svg2-draft/coords.html#Units
-func percentBase(element *dom.Node, name string, outer func() value.Size) float64 {
-	width, height := outer().Width, outer().Height
+func viewportOf(element *dom.Node, outer func() value.Size) value.Size {
 	if owner := Owner(element); owner != nil {
 		if box, ok := viewBox(owner); ok {
-			width, height = box.Width, box.Height
+			return value.Size{Width: box.Width, Height: box.Height}
 		} else if Owner(owner) != nil {
-			width, height = Length(owner, "width", outer), Length(owner, "height", outer)
+			return value.Size{Width: Length(owner, "width", outer), Height: Length(owner, "height", outer)}
 		}
 	}
-	switch lower := dom.Lower(name); {
-	case strings.Contains(lower, "x"), strings.HasSuffix(lower, "width"):
-		return width
-	case strings.Contains(lower, "y"), strings.HasSuffix(lower, "height"):
-		return height
-	}
-	return math.Hypot(width, height) / math.Sqrt2
+	return outer()
 }
 
-// Numbers reads a list of numbers, as far as it is valid.
-func Numbers(text string) []float64 { return numbers(text) }
+// parseLength returns a length in user units, where 100% is whole.
+func parseLength(of *dom.Node, text string, whole, em float64) (float64, bool) {
+	r := reader{text: text}
+	n := r.number()
+	unit := strings.TrimSpace(r.text)
+	if unit == "" || r.failed {
+		return n, !r.failed
+	}
+	units := value.Context{Font: value.FontUnits{Em: em, Ex: em / 2}, RootFont: value.FontUnits{Em: 16}, Viewport: css.Of(of.Document()).Viewport()}
+	return units.Compute(value.Quantity(n, unit))[0].Resolve(whole), unit == "%" || value.DimensionOf(unit) == value.Length
+}
+
+// whole returns what a percentage in an attribute is of.
+func whole(attribute string, size value.Size) float64 {
+	switch {
+	case strings.HasSuffix(attribute, "X") || strings.Contains(attribute, "x") || attribute == "width" || attribute == "markerWidth":
+		return size.Width
+	case strings.HasSuffix(attribute, "Y") || strings.Contains(attribute, "y") || attribute == "height" || attribute == "markerHeight":
+		return size.Height
+	}
+	return math.Hypot(size.Width, size.Height) / math.Sqrt2
+}

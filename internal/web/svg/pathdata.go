@@ -52,7 +52,8 @@ func (r *reader) flag() bool {
 	return set
 }
 
-func numbers(text string) (list []float64) {
+// Numbers reads a list of numbers, as far as it is valid.
+func Numbers(text string) (list []float64) {
 	r := reader{text: text}
 	for n := r.number(); !r.failed; n = r.number() {
 		list = append(list, n)
@@ -162,7 +163,7 @@ func ParseTransform(text string) raster.Matrix {
 	m := value.Identity()
 	for call := range strings.SplitSeq(text, ")") {
 		name, list, _ := strings.Cut(call, "(")
-		args := numbers(list)
+		args := Numbers(list)
 		count := len(args)
 		args = append(args, 0, 0, 0)
 		switch name = strings.Trim(name, " \t\r\n\f,"); {

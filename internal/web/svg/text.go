@@ -3,8 +3,8 @@ package svg
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/value"
-	"wraith/internal/web/dom"
 	"wraith/internal/web/font"
 	"wraith/internal/web/raster"
 )
@@ -68,7 +68,7 @@ func (t *typesetter) element(n *node) {
 func (t *typesetter) text(n *node, data string) {
 	text := strings.Map(func(r rune) rune {
 		wasAfterSpace := t.afterSpace
-		if t.afterSpace = dom.IsSpace(r); t.afterSpace && wasAfterSpace {
+		if t.afterSpace = ascii.IsSpace(r); t.afterSpace && wasAfterSpace {
 			return -1
 		} else if t.afterSpace {
 			return ' '

@@ -1,5 +1,5 @@
-// Package textcodec is https://encoding.spec.whatwg.org/: the standard's hooks that turn bytes into text, and
-// TextDecoder. Legacy encodings are those of x/text. It may import wtf8 and dom.
+// Package textcodec is https://encoding.spec.whatwg.org/: the standard's hooks that turn bytes into text, and TextDecoder.
+// Legacy encodings are those of x/text. It may import dom and the packages below it.
 package textcodec
 
 import (

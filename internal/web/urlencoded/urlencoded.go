@@ -5,6 +5,7 @@ package urlencoded
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/textcodec"
 	"wraith/internal/web/weburl"
 )
@@ -50,7 +51,7 @@ func appendEscaped(out []byte, s string) []byte {
 		switch {
 		case c == ' ':
 			out = append(out, '+')
-		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c == '*', c == '-', c == '.', c == '_':
+		case ascii.IsAlphanumeric(c), c == '*', c == '-', c == '.', c == '_':
 			out = append(out, c)
 		default:
 			out = append(out, '%', hex[c>>4], hex[c&15])

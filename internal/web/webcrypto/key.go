@@ -1,5 +1,5 @@
-// Package webcrypto is https://w3c.github.io/webcrypto/ on Go's cryptography. Its functions may run on any
-// goroutine. It may import dom.
+// Package webcrypto is https://w3c.github.io/webcrypto/ on Go's cryptography. Its functions may run on any goroutine. It
+// may import ascii and dom.
 package webcrypto
 
 import (
@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -72,7 +73,7 @@ func usages(name string) (private, public string, known bool) {
 func Normalize(name string) (string, error) {
 	for known := range strings.FieldsSeq(`SHA-1 SHA-256 SHA-384 SHA-512 AES-GCM AES-CBC AES-CTR AES-KW HMAC PBKDF2 HKDF ECDH X25519
 		RSASSA-PKCS1-v1_5 RSA-PSS RSA-OAEP ECDSA Ed25519`) {
-		if dom.EqualFold(known, name) {
+		if ascii.EqualFold(known, name) {
 			return known, nil
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"strconv"
 	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // PercentDecode implements https://url.spec.whatwg.org/#percent-decode. Unlike in net/url, a stray
@@ -27,7 +29,7 @@ func PercentDecode(text string) string {
 
 // DecodeBase64 implements https://infra.spec.whatwg.org/#forgiving-base64-decode, for data: URLs and atob.
 func DecodeBase64(text string) ([]byte, bool) {
-	if strings.ContainsAny(text, " \t\n\f\r") {
+	if strings.ContainsAny(text, ascii.Whitespace) {
 		text = strings.NewReplacer(" ", "", "\t", "", "\n", "", "\f", "", "\r", "").Replace(text)
 	}
 	if len(text)%4 == 0 {

@@ -1,5 +1,5 @@
-// Package weburl gives URLs, origins and sites as https://url.spec.whatwg.org defines them. It imports
-// only wtf8 of Wraith.
+// Package weburl gives URLs, origins and sites as https://url.spec.whatwg.org defines them. It imports only ascii and wtf8
+// of Wraith.
 package weburl
 
 import (
@@ -54,6 +54,29 @@ func Origin(u *URL) string {
 	return OpaqueOrigin
 }
 
+// OriginOf is Origin for a URL's text. What is no URL has an opaque origin.
+func OriginOf(text string) string {
+	u, err := Parse(text, nil)
+	if err != nil {
+		return OpaqueOrigin
+	}
+	return Origin(u)
+}
+
+// WithoutFragment cuts a serialized URL before its "#".
+func WithoutFragment(text string) string {
+	text, _, _ = strings.Cut(text, "#")
+	return text
+}
+
+// WithoutAnchor is WithoutFragment, except that it keeps a fragment that chooses a page of an app: "#/…" or "#!…".
+func WithoutAnchor(text string) string {
+	if address, fragment, _ := strings.Cut(text, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
+		return address
+	}
+	return text
+}
+
 // SplitOrigin returns the scheme and host name of a serialized origin; both are empty if it is opaque.
 func SplitOrigin(origin string) (scheme, hostname string) {
 	scheme, hostname, found := strings.Cut(origin, "://")
@@ -87,12 +110,20 @@ func Address(hostname string) (netip.Addr, bool) {
 	return address, err == nil
 }
 
+// IsLocalhost reports whether a host name is one that RFC 6761 reserves for loopback.
+func IsLocalhost(hostname string) bool {
+	hostname = strings.TrimSuffix(hostname, ".")
+	return hostname == "localhost" || strings.HasSuffix(hostname, ".localhost")
+}
+
+// IsLoopback reports whether a serialized host name is a loopback address or a name for one.
+func IsLoopback(hostname string) bool {
+	address, ok := Address(hostname)
+	return ok && address.IsLoopback() || IsLocalhost(hostname)
+}
+
 // Trustworthy implements https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy.
 func Trustworthy(origin string) bool {
 	scheme, hostname := SplitOrigin(origin)
-	if address, ok := Address(hostname); ok && address.IsLoopback() {
-		return true
-	}
-	hostname = strings.TrimSuffix(hostname, ".")
-	return scheme == "https" || scheme == "wss" || hostname == "localhost" || strings.HasSuffix(hostname, ".localhost")
+	return scheme == "https" || scheme == "wss" || IsLoopback(hostname)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"wraith/internal/web/dom"
+	"wraith/internal/web/ascii"
 )
 
 // Cue is https://w3c.github.io/webvtt/#webvtt-cue, without a region.
@@ -62,7 +62,7 @@ func Parse(text string) (cues []Cue, ok bool) {
 		if i > 2 && lines[i-2] == "" && !strings.Contains(lines[i-1], "-->") {
 			cue.ID = lines[i-1]
 		}
-		for setting := range strings.FieldsFuncSeq(timings[9], dom.IsSpace) {
+		for setting := range strings.FieldsFuncSeq(timings[9], ascii.IsSpace) {
 			cue.apply(setting)
 		}
 		cues, i = append(cues, cue), end-1

@@ -6,6 +6,7 @@ import (
 	"html"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -46,11 +47,11 @@ func timestampNode(document *dom.Document, time float64) *dom.Node {
 // elementFor returns nil for what is not a known start tag.
 func elementFor(document *dom.Document, tag string) (element *dom.Node, name string) {
 	head, annotation := tag, ""
-	if i := strings.IndexAny(tag, dom.Whitespace); i >= 0 {
-		head, annotation = tag[:i], strings.Join(strings.FieldsFunc(html.UnescapeString(tag[i:]), dom.IsSpace), " ")
+	if i := strings.IndexAny(tag, ascii.Whitespace); i >= 0 {
+		head, annotation = tag[:i], strings.Join(ascii.Fields(html.UnescapeString(tag[i:])), " ")
 	}
 	name, classes, _ := strings.Cut(head, ".")
-	if !dom.HasToken("c i b u ruby rt v lang", name) {
+	if !ascii.HasToken("c i b u ruby rt v lang", name) {
 		return nil, name
 	}
 	element = document.NewElement(dom.HTML, cmp.Or(map[string]string{"c": "span", "v": "span", "lang": "span"}[name], name))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/antchfx/xpath"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 )
@@ -119,7 +120,7 @@ func Number(value Value) float64 {
 	if flag, ok := value.(bool); ok {
 		return map[bool]float64{true: 1}[flag]
 	}
-	text := strings.Trim(String(value), dom.Whitespace)
+	text := ascii.Trim(String(value))
 	if number, ok := value.(float64); ok {
 		return number
 	} else if number, ok := html.ParseFloat(text); ok && strings.Trim(text, "-.0123456789") == "" {

@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/canvas"
-	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/js"
@@ -109,7 +109,7 @@ func number(name string, least, most float64, of func(*context) *float64) idl.Me
 }
 
 func keyword(name, keywords string, of func(*context) *string) idl.Member {
-	return field(name, of, func(word string) bool { return syntax.HasWord(keywords, word) })
+	return field(name, of, func(word string) bool { return ascii.HasToken(keywords, word) })
 }
 
 func styleMembers() idl.Member {

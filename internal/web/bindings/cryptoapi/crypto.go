@@ -1,4 +1,5 @@
-// Package cryptoapi binds https://w3c.github.io/webcrypto/. It may import idl, settings, cloneapi and webcrypto.
+// Package cryptoapi binds https://w3c.github.io/webcrypto/. It may import idl, settings, cloneapi and the packages below
+// page.
 package cryptoapi
 
 import (

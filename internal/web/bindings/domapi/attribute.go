@@ -3,6 +3,7 @@ package domapi
 import (
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 )
@@ -40,7 +41,7 @@ func (m *attributeMap) set(attribute *dom.Node) (*dom.Node, error) {
 
 // reachable leaves out the names that a lookup would put in lower case first.
 func (m *attributeMap) reachable(name string) bool {
-	return m.element.Namespace() != dom.HTML || m.element.Document().XML || name == dom.Lower(name)
+	return m.element.Namespace() != dom.HTML || m.element.Document().XML || name == ascii.Lower(name)
 }
 
 func (m *attributeMap) names() (names []string) {

@@ -3,6 +3,7 @@ package domapi
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/js"
@@ -89,7 +90,7 @@ var _ = idl.Interface[*dom.Event]("PromiseRejectionEvent", "Event", func() []idl
 
 // legacyEventInterface returns the interface that document.createEvent makes for a name, or "".
 func legacyEventInterface(name string) string {
-	switch name = dom.Lower(name); name {
+	switch name = ascii.Lower(name); name {
 	case "events", "htmlevents", "svgevents":
 		return "Event"
 	case "mouseevents", "uievents":
@@ -97,7 +98,7 @@ func legacyEventInterface(name string) string {
 	}
 	for known := range strings.FieldsSeq(`BeforeUnloadEvent CompositionEvent CustomEvent DeviceMotionEvent DeviceOrientationEvent
 		DragEvent Event FocusEvent HashChangeEvent KeyboardEvent MessageEvent MouseEvent StorageEvent TextEvent UIEvent`) {
-		if dom.EqualFold(known, name) {
+		if ascii.EqualFold(known, name) {
 			return known
 		}
 	}

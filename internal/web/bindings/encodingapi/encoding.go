@@ -1,4 +1,4 @@
-// Package encodingapi binds https://encoding.spec.whatwg.org/#api, atob and btoa. It may import idl, settings and
+// Package encodingapi binds https://encoding.spec.whatwg.org/#api, atob and btoa. It may import idl, settings, js and
 // textcodec.
 package encodingapi
 

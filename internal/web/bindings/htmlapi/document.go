@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -175,7 +176,7 @@ func domain(r *idl.Realm, document *dom.Node) string {
 // setDomain checks the value and then drops it, as the standard says for an origin-keyed agent cluster.
 func setDomain(r *idl.Realm, document *dom.Node, value string) error {
 	w, hostname := page.WindowOf(document), domain(r, document)
-	if value = dom.Lower(value); w == nil || w.Sandboxed() || hostname == "" ||
+	if value = ascii.Lower(value); w == nil || w.Sandboxed() || hostname == "" ||
 		value != hostname && (!strings.HasSuffix(hostname, "."+value) || len(value) < len(siteHost(w))) {
 		return dom.Throw("SecurityError", "'%s' is not a suffix of '%s'.", value, hostname)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/domapi"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/css"
@@ -102,7 +103,7 @@ func toggle(name, on, off string, get func(*dom.Node) bool) idl.Member {
 }
 
 func hidden(n *dom.Node) any {
-	if dom.EqualFold(n.Attr("hidden"), "until-found") {
+	if ascii.EqualFold(n.Attr("hidden"), "until-found") {
 		return "until-found"
 	}
 	return n.HasAttr("hidden")
@@ -110,7 +111,7 @@ func hidden(n *dom.Node) any {
 
 func setHidden(r *idl.Realm, n *dom.Node, value js.Value) error {
 	switch text, err := r.JS.ToString(value); {
-	case dom.EqualFold(text, "until-found"):
+	case ascii.EqualFold(text, "until-found"):
 		n.SetAttr("hidden", "until-found")
 	case err != nil:
 		return err

@@ -3,6 +3,7 @@ package htmlapi
 import (
 	"cmp"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/fileapi"
@@ -32,7 +33,7 @@ var _ = element("HTMLFormElement", "form", func() members {
 })
 
 func action(name string) idl.Member {
-	attribute := dom.Lower(name)
+	attribute := ascii.Lower(name)
 	return computed(name, func(n *dom.Node) string {
 		if n.Attr(attribute) == "" {
 			return n.Document().URL.Href(false)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -29,7 +30,7 @@ func element(name, tags string, table func() members) *idl.Class {
 
 func splitName(name string) (property, attribute string) {
 	property, attribute, _ = strings.Cut(name, "=")
-	return property, cmp.Or(attribute, dom.Lower(property))
+	return property, cmp.Or(attribute, ascii.Lower(property))
 }
 
 // each declares a member for each of some names, which spaces separate.

@@ -3,6 +3,7 @@ package htmlapi
 import (
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/domapi"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
@@ -66,7 +67,7 @@ func composedRanges(r *idl.Realm, s *selection, options js.Value) ([]*domapi.Sta
 }
 
 func (s *selection) modify(alter, direction, granularity string) {
-	movement := html.Movement{By: html.Granularity(dom.Lower(granularity)), Forward: html.Keyword(direction, "forward", "right") != ""}
+	movement := html.Movement{By: html.Granularity(ascii.Lower(granularity)), Forward: html.Keyword(direction, "forward", "right") != ""}
 	switch movement.By {
 	case "paragraph", "sentence":
 		movement.By = html.ByLine
@@ -74,7 +75,7 @@ func (s *selection) modify(alter, direction, granularity string) {
 		movement.By = html.LineBoundary
 	}
 	if html.Keyword(alter, "move", "extend") != "" && (movement.Forward || html.Keyword(direction, "backward", "left") != "") {
-		s.Move(movement, dom.EqualFold(alter, "extend"))
+		s.Move(movement, ascii.EqualFold(alter, "extend"))
 	}
 }
 

@@ -1,6 +1,7 @@
 package htmlapi
 
 import (
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
@@ -44,7 +45,7 @@ var (
 func cellAlignment() idl.Member { return texts("align ch=char chOff=charoff vAlign") }
 
 func tablePart(property, suffix, class string) idl.Member {
-	name := dom.Lower(property)
+	name := ascii.Lower(property)
 	return idl.Group(
 		idl.Attribute(property,
 			func(table *dom.Node) *dom.Node { return html.TablePart(table, name) },

@@ -1,5 +1,5 @@
-// Package intlapi binds https://tc39.es/ecma402/: Intl, and the built-ins' methods that know of locales. It may
-// import idl, settings and intl.
+// Package intlapi binds https://tc39.es/ecma402/: Intl, and the built-ins' methods that know of locales. It may import
+// idl, js, intl and wtf8.
 package intlapi
 
 import (

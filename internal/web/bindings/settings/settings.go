@@ -4,7 +4,6 @@ package settings
 
 import (
 	"context"
-	"strings"
 
 	"wraith/internal/engine"
 	"wraith/internal/web/bindings/idl"
@@ -93,7 +92,7 @@ func (o *Object) Prepare(request *engine.Request) {
 	if o.Window.Prepare(request); !o.InWindow() {
 		request.Origin = o.Origin
 		if weburl.IsHTTP(o.WorkerURL) {
-			request.Referrer, _, _ = strings.Cut(o.WorkerURL.String(), "#")
+			request.Referrer = weburl.WithoutFragment(o.WorkerURL.String())
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/geometryapi"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/css/value"
@@ -95,7 +96,7 @@ func (l *transformList) all() []*transform {
 		l.text, l.items = text, nil
 		for call := range strings.SplitAfterSeq(text, ")") {
 			if strings.HasSuffix(call, ")") {
-				l.items = append(l.items, &transform{text: strings.TrimLeft(call, ","+dom.Whitespace), list: l})
+				l.items = append(l.items, &transform{text: strings.TrimLeft(call, ","+ascii.Whitespace), list: l})
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package viewapi
 import (
 	"slices"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/bindings/geometryapi"
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/css/syntax"
@@ -85,7 +86,7 @@ func parseThresholds(r *idl.Realm, given js.Value) (thresholds []float64, err er
 
 // https://w3c.github.io/IntersectionObserver/#parse-a-margin
 func parseMargin(name, text string) (margin page.Margin, err error) {
-	if syntax.Trim(text) == "" {
+	if ascii.Trim(text) == "" {
 		text = "0px"
 	}
 	terms, ok := value.Compile("<lp>{1,4}", nil).Parse(syntax.Parse(text), false)

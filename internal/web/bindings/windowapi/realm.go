@@ -1,5 +1,5 @@
-// Package windowapi declares Window with its WindowProxy, Location, History, timers and the console, and
-// decides which windows share an agent. It imports idl, js, page and the packages below page.
+// Package windowapi declares Window with its WindowProxy, Location, History, timers and the console, and decides which
+// windows share an agent. It imports idl, js, cloneapi, messagingapi, page and the packages below page.
 package windowapi
 
 import (

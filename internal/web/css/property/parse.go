@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 )
@@ -41,7 +42,7 @@ func Parse(name, text string, quirks bool) []Declaration {
 	if !isFreeForm(in) {
 		return nil
 	}
-	d := Declaration{Name: name, Text: syntax.Trim(text)}
+	d := Declaration{Name: name, Text: ascii.Trim(text)}
 	if len(in) == 1 && value.IsWideKeyword(in[0].Keyword()) {
 		d.Value = value.Word(in[0].Keyword())
 	}
@@ -71,7 +72,7 @@ func (p *Property) Parse(text string, quirks bool) []Declaration {
 	case len(in) == 1 && value.IsWideKeyword(in[0].Keyword()):
 		shared.Value = value.Word(in[0].Keyword())
 	case syntax.Contains(in, (*syntax.Value).IsSubstitution):
-		if shared.Text, shared.Written = syntax.Trim(text), p; !isFreeForm(in) {
+		if shared.Text, shared.Written = ascii.Trim(text), p; !isFreeForm(in) {
 			return nil
 		}
 	default:
@@ -94,7 +95,7 @@ func (p *Property) Parse(text string, quirks bool) []Declaration {
 
 // https://quirks.spec.whatwg.org/#the-unitless-length-quirk
 func (p *Property) allowsBareLengths() bool {
-	return p.family != "" || syntax.HasWord("margin padding border-width border-spacing background-position font-size "+
+	return p.family != "" || ascii.HasToken("margin padding border-width border-spacing background-position font-size "+
 		"letter-spacing word-spacing text-indent vertical-align", p.Name)
 }
 

@@ -1,5 +1,5 @@
-// Package property holds the one table of CSS properties, and with it parses, stores and serializes
-// declarations. It imports css/syntax and css/value.
+// Package property holds the one table of CSS properties, and with it parses, stores and serializes declarations. It
+// imports ascii, css/syntax and css/value.
 package property
 
 import (
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 )
@@ -90,7 +91,7 @@ func properties() *table {
 }
 
 // Named returns the property that has a name or an alias, in any case, or nil.
-func Named(name string) *Property { return properties().byName[syntax.Lower(name)] }
+func Named(name string) *Property { return properties().byName[ascii.Lower(name)] }
 
 // All returns every property, in the order of their IDs.
 func All() []*Property { return properties().list }

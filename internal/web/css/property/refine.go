@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/value"
 )
 
@@ -22,7 +22,7 @@ func refineDisplay(v value.List) value.List {
 	}
 	inside := ""
 	for _, t := range v {
-		if syntax.HasWord("flow-root table flex grid ruby math", t.Text) {
+		if ascii.HasToken("flow-root table flex grid ruby math", t.Text) {
 			inside = t.Text
 		}
 	}

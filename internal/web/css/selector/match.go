@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -177,7 +177,7 @@ func (m *Matcher) one(s *simple, element *dom.Node) bool {
 			(!s.ns.limited || s.ns.url == element.NamespaceURI())
 	case kindID:
 		id := element.Attr("id")
-		return id == s.name || element.Document().Mode == dom.Quirks && syntax.EqualFold(id, s.name)
+		return id == s.name || element.Document().Mode == dom.Quirks && ascii.EqualFold(id, s.name)
 	case kindClass:
 		return element.HasClass(s.name)
 	case kindAttribute:
@@ -292,7 +292,7 @@ func (s *simple) matchesAttribute(element *dom.Node) bool {
 		}
 		have, want := attr.Value, s.value
 		if s.caseFlag == 'i' || s.caseless && foldsCase(element) {
-			have, want = syntax.Lower(have), syntax.Lower(want)
+			have, want = ascii.Lower(have), ascii.Lower(want)
 		}
 		if compare(s.operator, have, want) {
 			return true
@@ -306,7 +306,7 @@ func compare(operator byte, have, want string) bool {
 	case '=':
 		return have == want
 	case '~':
-		return dom.HasToken(have, want)
+		return ascii.HasToken(have, want)
 	case '|':
 		rest, ok := strings.CutPrefix(have, want)
 		return ok && (rest == "" || rest[0] == '-')

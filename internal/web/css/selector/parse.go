@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 )
 
@@ -188,7 +189,7 @@ func (p parser) qualifiedName(in []syntax.Value, k kind) (s simple, n int, ok bo
 	default:
 		return s, 0, true
 	}
-	s.written, s.name = in[n-1].Text, syntax.Lower(in[n-1].Text)
+	s.written, s.name = in[n-1].Text, ascii.Lower(in[n-1].Text)
 	return s, n, k == kindType || in[n-1].Kind == syntax.Ident
 }
 
@@ -239,7 +240,7 @@ func (p parser) attribute(in []syntax.Value) (simple, bool) {
 		s.caseFlag = in[2].Keyword()[0]
 		return s, true
 	}
-	s.caseless = syntax.HasWord(caselessAttributes, s.name)
+	s.caseless = ascii.HasToken(caselessAttributes, s.name)
 	return s, len(in) == 2
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 )
 
@@ -38,7 +39,7 @@ func (p parser) pseudoClass(v *syntax.Value) (simple, bool) {
 }
 
 func (p parser) functionalPseudoClass(v *syntax.Value) (s simple, ok bool) {
-	s.name, s.function = syntax.Lower(v.Text), true
+	s.name, s.function = ascii.Lower(v.Text), true
 	args := v.Children
 	switch s.name {
 	case "is", "where":
@@ -102,7 +103,7 @@ func (s *simple) languages(args []syntax.Value) bool {
 		default:
 			return false
 		}
-		s.words = append(s.words, syntax.Lower(part[0].Text))
+		s.words = append(s.words, ascii.Lower(part[0].Text))
 	}
 	s.value = strings.Join(texts, ", ")
 	return true
@@ -130,7 +131,7 @@ func parseAnB(in []syntax.Value) (a, b int, ok bool) {
 		return 0, 0, false
 	}
 	first, rest := &in[0], in[1:]
-	unit := syntax.Lower(first.Text)
+	unit := ascii.Lower(first.Text)
 	switch {
 	case first.Is("odd"):
 		return 2, 1, len(rest) == 0
@@ -179,17 +180,17 @@ const (
 )
 
 func (p parser) pseudoElement(v *syntax.Value) (s simple, ok bool) {
-	s.kind, s.name, s.function = kindPseudoElement, syntax.Lower(v.Text), v.Kind == syntax.Function
+	s.kind, s.name, s.function = kindPseudoElement, ascii.Lower(v.Text), v.Kind == syntax.Function
 	switch {
 	case v.Kind == syntax.Ident:
-		ok = syntax.HasWord(plainPseudoElements, s.name) || strings.HasPrefix(s.name, "-webkit-") && !p.Strict
+		ok = ascii.HasToken(plainPseudoElements, s.name) || strings.HasPrefix(s.name, "-webkit-") && !p.Strict
 	case v.IsFunction("slotted"):
 		s.list, ok = p.compoundArgument(v.Children)
 	case v.IsFunction("part"):
 		ok = s.identifiers(v.Children)
 	case s.function:
 		s.value = syntax.Source(v.Children)
-		ok = syntax.HasWord(functionalPseudoElements, s.name) && s.value != ""
+		ok = ascii.HasToken(functionalPseudoElements, s.name) && s.value != ""
 	}
 	return s, ok
 }
@@ -206,11 +207,11 @@ func mayFollow(tail []simple, s *simple) bool {
 	switch s.kind {
 	case kindPseudoElement:
 		return isElement && s.name != "part" && s.name != "slotted" ||
-			last == "slotted" && syntax.HasWord("before after marker placeholder file-selector-button details-content", s.name) ||
+			last == "slotted" && ascii.HasToken("before after marker placeholder file-selector-button details-content", s.name) ||
 			(last == "before" || last == "after") && s.name == "marker"
 	case kindState, kindCustomState, kindLang, kindDir, kindNot:
 		return isElement || strings.HasPrefix(last, "-webkit-") || s.name == "window-inactive" ||
-			syntax.HasWord("file-selector-button scroll-marker scroll-button", last)
+			ascii.HasToken("file-selector-button scroll-marker scroll-button", last)
 	case kindIs:
 		return s.function && last != "slotted"
 	case kindOnly:

@@ -1,5 +1,5 @@
-// Package selector parses, serializes and matches selectors, and finds elements by them.
-// It imports css/syntax, dom and html.
+// Package selector parses, serializes and matches selectors, and finds elements by them. It imports ascii, css/syntax, dom
+// and html.
 //
 // https://drafts.csswg.org/selectors-4/
 package selector

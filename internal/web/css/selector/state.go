@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wraith/internal/web/css/syntax"
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 )
@@ -63,7 +63,7 @@ func stateNamed(name string) *state {
 			return &states[i]
 		}
 	}
-	if syntax.HasWord(neverStates, name) {
+	if ascii.HasToken(neverStates, name) {
 		return &state{name: name}
 	}
 	return nil
@@ -92,12 +92,12 @@ func isOpen(element *dom.Node) bool {
 // matchesByArgument answers :dir(), :state() and :lang().
 func (s *simple) matchesByArgument(element *dom.Node) bool {
 	if s.kind == kindDir {
-		return syntax.EqualFold(s.words[0], html.Direction(element))
+		return ascii.EqualFold(s.words[0], html.Direction(element))
 	}
 	if s.kind == kindCustomState {
 		return html.HasCustomState(element, s.words[0])
 	}
-	tag := syntax.Lower(html.Language(element))
+	tag := ascii.Lower(html.Language(element))
 	return slices.ContainsFunc(s.words, func(wanted string) bool { return inLanguageRange(tag, wanted) })
 }
 

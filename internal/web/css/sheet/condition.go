@@ -3,6 +3,7 @@ package sheet
 import (
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/selector"
 	"wraith/internal/web/css/syntax"
@@ -108,7 +109,7 @@ func onlyDeclaration(text string) (found syntax.Item, ok bool) {
 		}
 		found, ok = item, true
 	}
-	return found, ok && !strings.HasSuffix(syntax.Trim(text), ";")
+	return found, ok && !strings.HasSuffix(ascii.Trim(text), ";")
 }
 
 func supportsLeaf(v *syntax.Value) *Condition {
@@ -118,7 +119,7 @@ func supportsLeaf(v *syntax.Value) *Condition {
 			list, ok := selector.Parse(v.Inner(), selector.Context{Strict: true})
 			return truthOf(ok && len(list) == 1)
 		case v.IsFunction("font-format"):
-			return truthOf(len(v.Children) == 1 && syntax.HasWord("woff woff2 truetype opentype collection", v.Children[0].Keyword()))
+			return truthOf(len(v.Children) == 1 && ascii.HasToken("woff woff2 truetype opentype collection", v.Children[0].Keyword()))
 		case v.Kind == syntax.Parens:
 			item, ok := onlyDeclaration(v.Inner())
 			return truthOf(ok && property.Parse(item.Name, item.Text, false) != nil)
@@ -159,7 +160,7 @@ func containerLeaf(v *syntax.Value) *Condition {
 func styleLeaf(v *syntax.Value) *Condition {
 	item, hasValue := onlyDeclaration(v.Inner())
 	if !hasValue {
-		item.Name = syntax.Trim(v.Inner())
+		item.Name = ascii.Trim(v.Inner())
 	}
 	if !property.IsCustom(item.Name) {
 		return nil

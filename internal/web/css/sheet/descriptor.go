@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 )
@@ -38,10 +39,10 @@ func descriptorDefinition(kind Kind, name string) string {
 	case kind == Property && name == "inherits":
 		return "true | false"
 	case kind == Property && name == "initial-value",
-		kind == FontFace && syntax.HasWord("font-stretch font-display font-variant unicode-range font-feature-settings "+
+		kind == FontFace && ascii.HasToken("font-stretch font-display font-variant unicode-range font-feature-settings "+
 			"font-variation-settings size-adjust ascent-override descent-override line-gap-override", name),
-		kind == CounterStyle && syntax.HasWord(CounterStyleDescriptors, name),
-		kind == FontPaletteValues && syntax.HasWord("font-family base-palette override-colors", name):
+		kind == CounterStyle && ascii.HasToken(CounterStyleDescriptors, name),
+		kind == FontPaletteValues && ascii.HasToken("font-family base-palette override-colors", name):
 		return "<any>"
 	}
 	return ""
@@ -65,7 +66,7 @@ func (r *Rule) parseDescriptor(name, text string) value.List {
 func (r *Rule) SetDescriptors(text string) {
 	r.Descriptors = nil
 	for item := range syntax.Contents(text) {
-		name := syntax.Lower(item.Name)
+		name := ascii.Lower(item.Name)
 		switch {
 		case item.Kind != syntax.Declaration || item.Important:
 		case r.Contents.eager:
@@ -121,18 +122,18 @@ func (r *Rule) Registration() *Registration {
 //
 // https://drafts.css-houdini.org/css-properties-values-api/#syntax-strings
 func Register(definition string, inherits bool, initial string, hasInitial bool) *Registration {
-	r := &Registration{Inherits: inherits, Initial: syntax.Trim(initial), HasInitial: hasInitial}
-	if syntax.Trim(definition) == "*" {
+	r := &Registration{Inherits: inherits, Initial: ascii.Trim(initial), HasInitial: hasInitial}
+	if ascii.Trim(definition) == "*" {
 		return r
 	}
 	components := strings.Split(definition, "|")
 	for i, component := range components {
-		components[i] = syntax.Trim(component)
+		components[i] = ascii.Trim(component)
 		name := components[i]
 		if strings.HasSuffix(name, "+") || strings.HasSuffix(name, "#") {
 			name = name[:len(name)-1]
 		}
-		if !syntax.HasWord(registrableTypes, name) && (name == "" || name != components[i] || syntax.Escape(name) != name) {
+		if !ascii.HasToken(registrableTypes, name) && (name == "" || name != components[i] || syntax.Escape(name) != name) {
 			return nil
 		}
 	}

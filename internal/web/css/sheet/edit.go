@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/dom"
@@ -98,7 +99,7 @@ func (r *Rule) Admits(d property.Declaration) bool {
 	case Page:
 		prefix, _, _ := strings.Cut(d.Name, "-")
 		return d.Property == nil || d.Property.Inherited ||
-			syntax.HasWord("margin padding border background outline counter width height min max", prefix)
+			ascii.HasToken("margin padding border background outline counter width height min max", prefix)
 	default:
 		return true
 	}

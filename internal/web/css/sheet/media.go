@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
 )
@@ -55,7 +56,7 @@ func parseQuery(in []syntax.Value) *Condition {
 		text, in = in[0].Keyword()+" ", in[1:]
 	}
 	medium := in[0].Keyword()
-	if medium == "" || syntax.HasWord("not only and or layer", medium) {
+	if medium == "" || ascii.HasToken("not only and or layer", medium) {
 		return nil
 	}
 	text += syntax.Escape(medium)
@@ -168,7 +169,7 @@ func parseFeature(v *syntax.Value, lookup features) *Condition {
 		return nil
 	case !in[1].IsDelim(':'):
 		return parseRange(in, lookup)
-	case len(in) == 3 && syntax.HasWord(f.keywords, in[2].Keyword()):
+	case len(in) == 3 && ascii.HasToken(f.keywords, in[2].Keyword()):
 		return &Condition{Text: "(" + name + ": " + in[2].Keyword() + ")", test: func(env *Environment) truth {
 			f, _ := lookup(name, env)
 			return truthOf(in[2].Is(f.keyword))

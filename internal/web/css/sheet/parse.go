@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/property"
 	"wraith/internal/web/css/syntax"
 	"wraith/internal/web/css/value"
@@ -48,8 +49,8 @@ func (c *Contents) rule(item syntax.Item, parent *Rule, depth int) *Rule {
 		r.Kind, r.Details, r.Block = Keyframe, new(Details), property.ParseBlock(item.Block, false)
 		ok = item.Kind == syntax.QualifiedRule && r.SetKeys(item.Text)
 	case parent != nil && parent.Kind == Page:
-		r.Kind, r.Details, r.Block = Margin, &Details{Name: syntax.Lower(item.Name)}, property.ParseBlock(item.Block, false)
-		ok = item.HasBlock && item.Text == "" && syntax.HasWord(marginBoxes, r.Name)
+		r.Kind, r.Details, r.Block = Margin, &Details{Name: ascii.Lower(item.Name)}, property.ParseBlock(item.Block, false)
+		ok = item.HasBlock && item.Text == "" && ascii.HasToken(marginBoxes, r.Name)
 	case item.Kind == syntax.QualifiedRule:
 		r.Prelude = item.Text
 		if ok = !c.eager || r.Selectors() != nil; ok {
@@ -60,7 +61,7 @@ func (c *Contents) rule(item syntax.Item, parent *Rule, depth int) *Rule {
 		ok = r.parseGroup(item, depth) || r.enclosingStyle() == nil && r.parseDefinition(item, depth)
 	case item.Kind == syntax.AtRule:
 		r.Details = new(Details)
-		ok = r.parseStatement(syntax.Lower(item.Name), syntax.Parse(item.Text))
+		ok = r.parseStatement(ascii.Lower(item.Name), syntax.Parse(item.Text))
 	}
 	if !ok {
 		return nil
@@ -112,7 +113,7 @@ func (r *Rule) parseContents(text string, depth int) {
 
 func (r *Rule) parseGroup(item syntax.Item, depth int) bool {
 	in, ok := syntax.Parse(item.Text), false
-	switch syntax.Lower(item.Name) {
+	switch ascii.Lower(item.Name) {
 	case "media":
 		r.Kind, r.Media, ok = Media, parseMediaList(in), true
 	case "supports":
@@ -137,7 +138,7 @@ func (r *Rule) parseGroup(item syntax.Item, depth int) bool {
 }
 
 func (r *Rule) parseContainer(in []syntax.Value) bool {
-	if len(in) > 0 && value.IsCustomIdent(&in[0]) && !syntax.HasWord("none and not or", in[0].Keyword()) {
+	if len(in) > 0 && value.IsCustomIdent(&in[0]) && !ascii.HasToken("none and not or", in[0].Keyword()) {
 		r.Name, in = in[0].Text, in[1:]
 	}
 	if r.Condition = parseCondition(in, containerLeaf); r.Condition != nil {
@@ -186,7 +187,7 @@ func (r *Rule) parseDefinition(item syntax.Item, depth int) bool {
 	if len(in) > 0 {
 		r.Name = in[0].Text
 	}
-	switch syntax.Lower(item.Name) {
+	switch ascii.Lower(item.Name) {
 	case "keyframes", "-webkit-keyframes":
 		r.Kind = Keyframes
 		r.parseContents(item.Block, depth)
@@ -242,7 +243,7 @@ func (r *Rule) SetPageSelector(text string) bool {
 	}
 	for ; len(in) > 0; in = in[2:] {
 		if len(in) < 2 || !in[0].IsDelim(':') || in[0].SpaceBefore && out != "" || in[1].SpaceBefore ||
-			!syntax.HasWord("first left right blank", in[1].Keyword()) {
+			!ascii.HasToken("first left right blank", in[1].Keyword()) {
 			return false
 		}
 		out += ":" + in[1].Keyword()
@@ -283,7 +284,7 @@ func (r *Rule) parseImportConditions(in []syntax.Value) bool {
 		r.Layers, in = []string{layerName(in[0].Children)}, in[1:]
 	}
 	if len(in) > 0 && in[0].IsFunction("supports") {
-		r.Prelude = syntax.Trim(in[0].Inner())
+		r.Prelude = ascii.Trim(in[0].Inner())
 		if r.Condition, in = parseSupports(r.Prelude), in[1:]; r.Condition == nil {
 			return false
 		}

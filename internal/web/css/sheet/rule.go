@@ -1,5 +1,5 @@
-// Package sheet parses style sheets into rules, evaluates their conditions and serializes them. It knows
-// nothing of the document that a sheet styles. It imports css/syntax, css/value, css/property, css/selector and dom.
+// Package sheet parses style sheets into rules, evaluates their conditions and serializes them. It knows nothing of the
+// document that a sheet styles. It imports ascii, css/syntax, css/value, css/property, css/selector and dom.
 package sheet
 
 import (

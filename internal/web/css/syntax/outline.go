@@ -3,6 +3,8 @@ package syntax
 import (
 	"iter"
 	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // ItemKind is the type of an Item.
@@ -71,7 +73,7 @@ func (t *tokenizer) item(nested bool) Item {
 func (t *tokenizer) rule(item Item, endsAtSemicolon bool) Item {
 	start := t.pos
 	stop := t.skipTo(endsAtSemicolon, '{')
-	item.Text = Trim(t.src[start:t.pos])
+	item.Text = ascii.Trim(t.src[start:t.pos])
 	t.skipByte()
 	if stop == '{' {
 		start = t.pos
@@ -106,7 +108,7 @@ func (t *tokenizer) declaration() (Item, bool) {
 
 // trimEnd removes the white space and comments that end s.
 func trimEnd(s string) string {
-	if s = Trim(s); !strings.HasSuffix(s, "*/") {
+	if s = ascii.Trim(s); !strings.HasSuffix(s, "*/") {
 		return s
 	}
 	t, end := tokenizer{src: s}, 0
@@ -119,7 +121,7 @@ func trimEnd(s string) string {
 
 func cutImportant(value string) (string, bool) {
 	const word = "important"
-	if n := len(value) - len(word); n > 0 && EqualFold(value[n:], word) {
+	if n := len(value) - len(word); n > 0 && ascii.EqualFold(value[n:], word) {
 		if rest, ok := strings.CutSuffix(trimEnd(value[:n]), "!"); ok {
 			return trimEnd(rest), true
 		}
@@ -148,7 +150,7 @@ func (t *tokenizer) skipTo(semicolon bool, stop byte) byte {
 		case '\\':
 			t.skipByte()
 		case '(':
-			isURL := t.pos >= 3 && EqualFold(t.src[t.pos-3:t.pos], "url") && (t.pos == 3 || !isName(t.src[t.pos-4]))
+			isURL := t.pos >= 3 && ascii.EqualFold(t.src[t.pos-3:t.pos], "url") && (t.pos == 3 || !isName(t.src[t.pos-4]))
 			if t.pos++; isURL && !t.quoteFollows() {
 				t.skipURL()
 			} else {
@@ -185,7 +187,7 @@ func ReplaceCalls(text string, replace func(function, first, rest string, hasRes
 		hasRest := args.skipTo(false, ',') == ','
 		first := args.src[:args.pos]
 		args.skipByte()
-		result, ok := replace(Lower(v.Text), Trim(first), Trim(args.src[args.pos:]), hasRest)
+		result, ok := replace(ascii.Lower(v.Text), ascii.Trim(first), ascii.Trim(args.src[args.pos:]), hasRest)
 		if !ok {
 			return "", false
 		}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"wraith/internal/web/ascii"
 )
 
 // Escape serializes an identifier, as CSS.escape does.
@@ -16,7 +18,7 @@ func Escape(ident string) string {
 	b := make([]byte, 0, 64)
 	for i := range len(ident) {
 		switch c := ident[i]; {
-		case c < ' ' || c == 0x7f || isDigit(c) && (i == 0 || i == 1 && ident[0] == '-'):
+		case c < ' ' || c == 0x7f || ascii.IsDigit(c) && (i == 0 || i == 1 && ident[0] == '-'):
 			b = appendCodePoint(b, c)
 		case isName(c):
 			b = append(b, c)

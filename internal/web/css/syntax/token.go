@@ -1,5 +1,5 @@
-// Package syntax reads and writes the notation of CSS: tokens, component values, and the outline of
-// rules and declarations. It knows no selector or property, and imports nothing of the project.
+// Package syntax reads and writes the notation of CSS: tokens, component values, and the outline of rules and
+// declarations. It knows no selector or property, and imports only ascii.
 //
 // https://drafts.csswg.org/css-syntax-3/
 package syntax
@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"wraith/internal/web/ascii"
 )
 
 // tokenizer yields tokens as Values without Children. Text shares the source's memory unless it has escapes.
@@ -24,21 +26,16 @@ func (t *tokenizer) peek(n int) byte {
 	return 0
 }
 
-// IsSpace reports whether c is white space in CSS, and so in HTML.
-func IsSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
-
 func isNewline(c byte) bool { return c == '\n' || c == '\r' || c == '\f' }
-func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
-func isHex(c byte) bool     { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
 
-func isNameStart(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c >= 0x80 }
-func isName(c byte) bool      { return isNameStart(c) || isDigit(c) || c == '-' }
+func isNameStart(c byte) bool { return ascii.IsAlpha(c) || c == '_' || c >= 0x80 }
+func isName(c byte) bool      { return isNameStart(c) || ascii.IsDigit(c) || c == '-' }
 
 // skipBlank passes white space and comments, and reports whether there was white space.
 func (t *tokenizer) skipBlank() (space bool) {
 	for t.pos < len(t.src) {
 		switch c := t.src[t.pos]; {
-		case IsSpace(c):
+		case ascii.IsSpace(c):
 			space = true
 			t.pos++
 		case c == '/' && t.peek(1) == '*':
@@ -81,7 +78,7 @@ func (t *tokenizer) startsNumber() bool {
 	if t.peek(n) == '.' {
 		n++
 	}
-	return isDigit(t.peek(n))
+	return ascii.IsDigit(t.peek(n))
 }
 
 // next consumes the token at pos, which is not blank and not the end.
@@ -139,7 +136,7 @@ func (t *tokenizer) name() string {
 func (t *tokenizer) appendChar(b []byte) []byte {
 	if t.src[t.pos] == '\\' {
 		t.pos++
-		if isHex(t.peek(0)) {
+		if ascii.IsHex(t.peek(0)) {
 			return utf8.AppendRune(b, t.hexEscape())
 		}
 	}
@@ -153,7 +150,7 @@ func (t *tokenizer) appendChar(b []byte) []byte {
 
 func (t *tokenizer) hexEscape() rune {
 	start := t.pos
-	for t.pos-start < 6 && isHex(t.peek(0)) {
+	for t.pos-start < 6 && ascii.IsHex(t.peek(0)) {
 		t.pos++
 	}
 	code, _ := strconv.ParseInt(t.src[start:t.pos], 16, 32)
@@ -168,7 +165,7 @@ func (t *tokenizer) skipOneSpace() {
 	if t.peek(0) == '\r' && t.peek(1) == '\n' {
 		t.pos++
 	}
-	if IsSpace(t.peek(0)) {
+	if ascii.IsSpace(t.peek(0)) {
 		t.pos++
 	}
 }
@@ -202,7 +199,7 @@ func (t *tokenizer) quoted(quote byte) Value {
 }
 
 func (t *tokenizer) skipDigits() {
-	for isDigit(t.peek(0)) {
+	for ascii.IsDigit(t.peek(0)) {
 		t.pos++
 	}
 }
@@ -215,12 +212,12 @@ func (t *tokenizer) numeric() Value {
 		t.pos++
 	}
 	t.skipDigits()
-	if t.peek(0) == '.' && isDigit(t.peek(1)) {
+	if t.peek(0) == '.' && ascii.IsDigit(t.peek(1)) {
 		v.Integer = false
 		t.pos++
 		t.skipDigits()
 	}
-	if sign := t.peek(1); t.peek(0)|0x20 == 'e' && (isDigit(sign) || (sign == '+' || sign == '-') && isDigit(t.peek(2))) {
+	if sign := t.peek(1); t.peek(0)|0x20 == 'e' && (ascii.IsDigit(sign) || (sign == '+' || sign == '-') && ascii.IsDigit(t.peek(2))) {
 		v.Integer = false
 		t.pos += 2
 		t.skipDigits()
@@ -250,7 +247,7 @@ func (t *tokenizer) identLike() Value {
 
 func (t *tokenizer) quoteFollows() bool {
 	n := 0
-	for IsSpace(t.peek(n)) {
+	for ascii.IsSpace(t.peek(n)) {
 		n++
 	}
 	return t.peek(n) == '"' || t.peek(n) == '\''
@@ -273,7 +270,7 @@ func (t *tokenizer) skipURL() string {
 }
 
 func (t *tokenizer) url() Value {
-	inner := tokenizer{src: Trim(t.skipURL())}
+	inner := tokenizer{src: ascii.Trim(t.skipURL())}
 	if !strings.ContainsFunc(inner.src, func(r rune) bool { return r == '\\' || r < 0x80 && breaksURL(byte(r)) }) {
 		return Value{Kind: URL, Text: inner.src}
 	}

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"wraith/internal/web/ascii"
+)
 
 // MaxDepth is how deep brackets, functions and rules may nest. What lies deeper is invalid.
 const MaxDepth = 128
@@ -83,20 +87,22 @@ func (t *tokenizer) values(closer byte, depth int) []Value {
 }
 
 // Is reports whether v is the identifier keyword, given in lower case, in any case.
-func (v *Value) Is(keyword string) bool { return v.Kind == Ident && EqualFold(v.Text, keyword) }
+func (v *Value) Is(keyword string) bool { return v.Kind == Ident && ascii.EqualFold(v.Text, keyword) }
 
 // IsDelim reports whether v is the delimiter c.
 func (v *Value) IsDelim(c byte) bool { return v.Kind == Delim && len(v.Text) == 1 && v.Text[0] == c }
 
 // IsFunction reports whether v calls the function name, given in lower case.
-func (v *Value) IsFunction(name string) bool { return v.Kind == Function && EqualFold(v.Text, name) }
+func (v *Value) IsFunction(name string) bool {
+	return v.Kind == Function && ascii.EqualFold(v.Text, name)
+}
 
 // Keyword returns an identifier in lower case, and "" for any other value.
 func (v *Value) Keyword() string {
 	if v.Kind != Ident {
 		return ""
 	}
-	return Lower(v.Text)
+	return ascii.Lower(v.Text)
 }
 
 // AsURL returns the address of a url(), quoted or not.
@@ -148,66 +154,18 @@ func Contains(list []Value, test func(*Value) bool) bool {
 	return false
 }
 
-// Lower maps ASCII letters to lower case, which is all that CSS folds.
-func Lower(s string) string {
-	for i := range len(s) {
-		if 'A' <= s[i] && s[i] <= 'Z' {
-			b := []byte(s)
-			for ; i < len(b); i++ {
-				b[i] = lowerByte(b[i])
-			}
-			return string(b)
-		}
-	}
-	return s
-}
-
-func lowerByte(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c | 0x20
-	}
-	return c
-}
-
-// EqualFold reports whether a and b are equal but for the case of ASCII letters.
-func EqualFold(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) {
-		if a[i] != b[i] && lowerByte(a[i]) != lowerByte(b[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-// Trim removes white space from both ends of s.
-func Trim(s string) string {
-	for s != "" && IsSpace(s[0]) {
-		s = s[1:]
-	}
-	for s != "" && IsSpace(s[len(s)-1]) {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
 // NextWord returns the first of the words in s, which white space separates, and what follows it.
 func NextWord(s string) (word, rest string) {
 	start := 0
-	for start < len(s) && IsSpace(s[start]) {
+	for start < len(s) && ascii.IsSpace(s[start]) {
 		start++
 	}
 	end := start
-	for end < len(s) && !IsSpace(s[end]) {
+	for end < len(s) && !ascii.IsSpace(s[end]) {
 		end++
 	}
 	return s[start:end], s[end:]
 }
-
-// HasWord reports whether word is one of the words in list.
-func HasWord(list, word string) bool { return WordIndex(list, word) >= 0 }
 
 // WordIndex returns the place of word among the words in list, or -1.
 func WordIndex(list, word string) int {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 )
 
@@ -153,7 +154,7 @@ func (p *colorParser) parse(v *syntax.Value) *Color {
 			}
 		}
 	case v.Kind == syntax.Function:
-		return p.function(syntax.Lower(v.Text), v.Children)
+		return p.function(ascii.Lower(v.Text), v.Children)
 	}
 	return nil
 }
@@ -162,7 +163,7 @@ func (p *colorParser) parse(v *syntax.Value) *Color {
 func NamedColor(name string) *Color { return findColor(namedColors, name) }
 
 func findColor(table, name string) *Color {
-	_, rest, found := strings.Cut(table, " "+syntax.Lower(name)+"#")
+	_, rest, found := strings.Cut(table, " "+ascii.Lower(name)+"#")
 	if !found {
 		return nil
 	}
@@ -342,7 +343,7 @@ func (p *colorParser) mix(parts [][]syntax.Value) *Color {
 		space, ok = SpaceNamed(method[1].Keyword())
 		if len(method) > 2 {
 			way = method[2].Keyword()
-			ok = ok && len(method) == 4 && method[3].Is("hue") && syntax.HasWord("shorter longer increasing decreasing", way)
+			ok = ok && len(method) == 4 && method[3].Is("hue") && ascii.HasToken("shorter longer increasing decreasing", way)
 		}
 		parts = parts[1:]
 	}

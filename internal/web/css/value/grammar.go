@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 )
 
@@ -340,7 +341,7 @@ func (m *matcher) familyName(in []syntax.Value) int {
 		for ; n < len(in) && in[n].Kind == syntax.Ident; n++ {
 			name += " " + in[n].Text
 		}
-		if n == 1 && syntax.HasWord(GenericFamilies, in[0].Keyword()) {
+		if n == 1 && ascii.HasToken(GenericFamilies, in[0].Keyword()) {
 			return m.emit(Term{Text: in[0].Keyword()}, true)
 		}
 		if in[0].Kind != syntax.Ident || n == 1 && !IsCustomIdent(&in[0]) {
@@ -348,8 +349,8 @@ func (m *matcher) familyName(in []syntax.Value) int {
 		}
 	}
 	t := Term{Kind: Name, Text: name}
-	if lower := syntax.Lower(name); name == "" || syntax.Escape(name) != name || IsWideKeyword(lower) ||
-		syntax.HasWord(GenericFamilies+" default", lower) {
+	if lower := ascii.Lower(name); name == "" || syntax.Escape(name) != name || IsWideKeyword(lower) ||
+		ascii.HasToken(GenericFamilies+" default", lower) {
 		t.Kind = String
 	}
 	m.out = append(m.out, t)

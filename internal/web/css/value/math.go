@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/css/syntax"
 )
 
@@ -34,9 +35,9 @@ func (p mathParser) parse(v *syntax.Value) (Term, Dimension) {
 func isOperator(name string) bool { return name == "+" || name == "*" || name == "/" }
 
 func (p mathParser) function(v *syntax.Value) (Term, Dimension) {
-	t := operation(strings.TrimPrefix(syntax.Lower(v.Text), "-webkit-"))
+	t := operation(strings.TrimPrefix(ascii.Lower(v.Text), "-webkit-"))
 	parts := syntax.Split(v.Children, ',')
-	if first := parts[0]; t.Text == "round" && len(first) == 1 && syntax.HasWord("nearest up down to-zero", first[0].Keyword()) {
+	if first := parts[0]; t.Text == "round" && len(first) == 1 && ascii.HasToken("nearest up down to-zero", first[0].Keyword()) {
 		t.Args, parts = Word(first[0].Keyword()), parts[1:]
 	}
 	fewest, most, takes, gives := signature(t.Text)
@@ -159,7 +160,7 @@ func literal(v *syntax.Value) (Term, Dimension) {
 	case syntax.Percentage:
 		t.Text = "%"
 	case syntax.Dimension:
-		t.Text = syntax.Lower(v.Text)
+		t.Text = ascii.Lower(v.Text)
 	default:
 		return t, NoDimension
 	}

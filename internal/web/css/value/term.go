@@ -1,6 +1,5 @@
-// Package value holds the data types of CSS values: numbers with units, math functions and colours. It
-// parses them by grammars in the standards' own notation, computes them and serializes them.
-// It imports css/syntax.
+// Package value holds the data types of CSS values: numbers with units, math functions and colours. It parses them by
+// grammars in the standards' own notation, computes them and serializes them. It imports ascii and css/syntax.
 //
 // https://drafts.csswg.org/css-values-4/
 package value
