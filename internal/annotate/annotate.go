@@ -1,4 +1,4 @@
-// Package annotate draws numbered boxes on a screenshot, and fits one to a size. It imports only engine.
+// Package annotate draws numbered boxes on a screenshot, and fits one to a size. It imports engine and web/imagefile.
 package annotate
 
 import (
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/imagefile"
 )
 
 // Mark is a box to outline and label.
@@ -55,7 +56,7 @@ func Draw(picture []byte, frame engine.Box, marks []Mark, asJPEG bool) ([]byte, 
 		draw.Draw(canvas, place, image.NewUniform(palette[i%len(palette)]), image.Point{}, draw.Src)
 		(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(place.Min.X+2, place.Min.Y+face.Ascent-1)}).DrawString(mark.Label)
 	}
-	return encode(canvas, asJPEG)
+	return imagefile.Encode(canvas, asJPEG)
 }
 
 func outline(canvas draw.Image, r image.Rectangle, ink image.Image) {

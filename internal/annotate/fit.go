@@ -3,10 +3,11 @@ package annotate
 import (
 	"bytes"
 	"image"
-	"image/jpeg"
-	"image/png"
+	_ "image/jpeg" // registers the format
 
 	"golang.org/x/image/draw"
+
+	"wraith/internal/web/imagefile"
 )
 
 // Fit returns a PNG or JPEG picture with no side above maxSide and at most maxBytes: scaled down, and then as a JPEG,
@@ -27,22 +28,11 @@ func Fit(picture []byte, maxSide, maxBytes int) (fitted []byte, scale float64, e
 	for asJPEG := format == "jpeg" || len(picture) > maxBytes; ; asJPEG = true {
 		small := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.Width)*scale)), max(1, int(float64(size.Height)*scale))))
 		draw.ApproxBiLinear.Scale(small, small.Rect, whole, whole.Bounds(), draw.Src, nil)
-		if fitted, err = encode(small, asJPEG); err != nil || len(fitted) <= maxBytes {
+		if fitted, err = imagefile.Encode(small, asJPEG); err != nil || len(fitted) <= maxBytes {
 			return fitted, scale, err
 		}
 		if asJPEG {
 			scale *= 0.75
 		}
 	}
-}
-
-func encode(picture image.Image, asJPEG bool) ([]byte, error) {
-	var out bytes.Buffer
-	var err error
-	if asJPEG {
-		err = jpeg.Encode(&out, picture, &jpeg.Options{Quality: 80})
-	} else {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, picture)
-	}
-	return out.Bytes(), err
 }

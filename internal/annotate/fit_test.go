@@ -5,12 +5,14 @@ import (
 	"image"
 	"math/rand/v2"
 	"testing"
+
+	"wraith/internal/web/imagefile"
 )
 
 func TestFit(t *testing.T) {
-	noise := image.NewGray(image.Rect(0, 0, 100, 400))
+	noise := image.NewRGBA(image.Rect(0, 0, 100, 400))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
-	picture, err := encode(noise, false)
+	picture, err := imagefile.Encode(noise, false)
 	if err != nil {
 		t.Fatal(err)
 	}

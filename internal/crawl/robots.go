@@ -102,15 +102,10 @@ func (r *robots) allows(url *weburl.URL) bool {
 // matchesStart reports whether a text starts as a pattern says, in which * is any text and a last $ the end.
 func matchesStart(pattern, text string) bool {
 	pattern, anchored := strings.CutSuffix(pattern, "$")
-	piece, pattern, more := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, piece)
-	for ok && more {
-		if piece, pattern, more = strings.Cut(pattern, "*"); !more && anchored {
-			return strings.HasSuffix(text, piece)
-		}
-		_, text, ok = strings.Cut(text, piece)
+	if !anchored {
+		pattern += "*"
 	}
-	return ok && (!anchored || text == "")
+	return weburl.MatchesWildcards(pattern, text)
 }
 
 // robotsSlot holds an origin's rules, or why they could not be read.

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -38,12 +38,18 @@ type Script struct {
 	Path string
 }
 
-// Matches reports whether a URL sets the script off. A pattern may leave out the scheme, and a URL's
-// query and fragment count only if the pattern needs them.
-func (s Script) Matches(url string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(s.Trigger), `\*`, ".*")
-	matched, _ := regexp.MatchString(`^(?:https?://)?`+pattern+`/?(?:[?#].*)?$`, url) // all of the pattern is quoted
-	return s.Trigger != "" && matched
+// setsOff reports whether a URL matches a trigger. That may leave out the scheme, and a URL's
+// query and fragment count only if it needs them.
+func setsOff(url, trigger string) bool {
+	withoutFragment, _, _ := strings.Cut(url, "#")
+	bare, _, _ := strings.Cut(withoutFragment, "?")
+	for _, form := range [...]string{url, withoutFragment, bare, strings.TrimSuffix(bare, "/")} {
+		withoutScheme := strings.TrimPrefix(strings.TrimPrefix(form, "https://"), "http://")
+		if trigger != "" && (weburl.MatchesWildcards(trigger, form) || weburl.MatchesWildcards(trigger, withoutScheme)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Folder holds scripts as files that a person can edit.
@@ -85,18 +91,25 @@ func (f Folder) Get(name string) (Script, error) {
 	if s.Source, err = ReadSource(file); err != nil {
 		return s, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	trigger, err := os.ReadFile(f.path(name, triggerSuffix))
-	if s.Trigger = strings.TrimSpace(string(trigger)); errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
+	s.Trigger, err = f.trigger(name)
 	return s, err
 }
 
+func (f Folder) trigger(name string) (string, error) {
+	trigger, err := os.ReadFile(f.path(name, triggerSuffix))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return strings.TrimSpace(string(trigger)), err
+}
+
 // Names lists the scripts.
-func (f Folder) Names() (names []string, err error) {
+func (f Folder) Names() ([]string, error) { return f.namesWith(sourceSuffix) }
+
+func (f Folder) namesWith(suffix string) (names []string, err error) {
 	entries, err := os.ReadDir(string(f))
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), sourceSuffix); ok && CheckName(name) == nil {
+		if name, ok := strings.CutSuffix(entry.Name(), suffix); ok && CheckName(name) == nil {
 			names = append(names, name)
 		}
 	}
@@ -205,15 +218,30 @@ func (l *Library) Get(name string) (Script, error) {
 
 // All returns the loaded and the installed scripts by name, and why any could not be read.
 func (l *Library) All() ([]Script, error) {
+	names, err := l.Installed.Names()
+	all, failures := l.loadedAnd(names)
+	return all, errors.Join(err, failures)
+}
+
+// SetOffBy is All for the scripts whose trigger a URL matches. It reads no other's source.
+func (l *Library) SetOffBy(url string) ([]Script, error) {
+	names, err := l.Installed.namesWith(triggerSuffix)
+	all, failures := l.loadedAnd(slices.DeleteFunc(names, func(name string) bool {
+		trigger, err := l.Installed.trigger(name)
+		return err == nil && !setsOff(url, trigger)
+	}))
+	return slices.DeleteFunc(all, func(s Script) bool { return !setsOff(url, s.Trigger) }), errors.Join(err, failures)
+}
+
+func (l *Library) loadedAnd(installed []string) (all []Script, failures error) {
 	l.mu.Lock()
-	all := slices.Collect(maps.Values(l.loaded))
+	all = slices.Collect(maps.Values(l.loaded))
 	l.mu.Unlock()
-	names, failures := l.Installed.Names()
-	for _, name := range names {
-		if s, err := l.Installed.Get(name); err != nil {
-			failures = errors.Join(failures, err)
-		} else {
+	for _, name := range installed {
+		if s, err := l.Installed.Get(name); err == nil {
 			all = append(all, s)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			failures = errors.Join(failures, err)
 		}
 	}
 	slices.SortFunc(all, func(a, b Script) int { return cmp.Compare(a.Name, b.Name) })

@@ -81,15 +81,15 @@ type triggeredKey struct{}
 
 // runTriggers runs the scripts that a URL sets off, and returns lines that say what they did.
 func (c caller) runTriggers(ctx context.Context, url string) string {
-	scripts, err := c.automation.library.All()
+	if c.find("script_run").access == denied {
+		return ""
+	}
+	scripts, err := c.automation.library.SetOffBy(url)
 	var out strings.Builder
 	if err != nil {
 		out.WriteString("\n" + snapshot.Note("a script could not be read: "+err.Error()))
 	}
 	for _, s := range scripts {
-		if !s.Matches(url) || c.find("script_run").access == denied {
-			continue
-		}
 		var acted []string
 		result, err := c.runScript(context.WithValue(ctx, triggeredKey{}, true), scriptRun{Script: s, acted: func(reply string) { acted = append(acted, reply) }})
 		if err != nil {

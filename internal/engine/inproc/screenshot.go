@@ -1,14 +1,12 @@
 package inproc
 
 import (
-	"bytes"
 	"context"
 	"image"
-	"image/jpeg"
-	"image/png"
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/imagefile"
 	"wraith/internal/web/page"
 )
 
@@ -16,8 +14,7 @@ const (
 	// shotPatience is how long a screenshot waits for images in all.
 	shotPatience = 5 * time.Second
 	// shotRounds is how often it asks for them: those that arrive can move others into view.
-	shotRounds  = 3
-	jpegQuality = 80
+	shotRounds = 3
 )
 
 // Screenshot implements engine.Engine.
@@ -30,13 +27,7 @@ func (e *Engine) Screenshot(ctx context.Context, tab engine.TabID, shot engine.S
 	if err != nil {
 		return nil, err
 	}
-	var file bytes.Buffer
-	if shot.JPEG {
-		err = jpeg.Encode(&file, pixels, &jpeg.Options{Quality: jpegQuality})
-	} else {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, pixels)
-	}
-	return file.Bytes(), err
+	return imagefile.Encode(pixels, shot.JPEG)
 }
 
 // gather waits for the images and fonts of a shot. Where it cannot, as behind a dialog, the shot does without them.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -26,26 +27,16 @@ type Pattern string
 
 // Matches reports whether the pattern selects a URL.
 func (p Pattern) Matches(url string) bool {
-	if !strings.Contains(string(p), "*") {
-		return strings.Contains(url, string(p))
+	pattern := string(p)
+	start, _, hasWildcard := strings.Cut(pattern, "*")
+	if !hasWildcard {
+		return strings.Contains(url, pattern)
 	}
-	pieces := strings.Split(string(p), "*")
-	if !strings.Contains(pieces[0], "://") {
-		pieces = slices.Insert(pieces, 0, "") // "/api/*" does not mean to name the start
+	if !strings.Contains(start, "://") {
+		pattern = "*" + pattern // "/api/*" does not mean to name the start
 	}
 	bare, _, _ := strings.Cut(url, "?")
-	return spans(pieces, url) || spans(pieces, bare)
-}
-
-// spans reports whether text starts with the first piece, ends with the last, and has the others between.
-func spans(pieces []string, text string) bool {
-	text, ok := strings.CutPrefix(text, pieces[0])
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		var found bool
-		_, text, found = strings.Cut(text, piece)
-		ok = ok && found
-	}
-	return ok && strings.HasSuffix(text, pieces[len(pieces)-1])
+	return weburl.MatchesWildcards(pattern, url) || weburl.MatchesWildcards(pattern, bare)
 }
 
 // Route blocks or answers the requests that match.
