@@ -146,3 +146,19 @@ func TestPictures(t *testing.T) {
 		t.Errorf("PDF: %.20q, %v", pdf, err)
 	}
 }
+
+func TestGeneratedTextIsFoundWhereverItsRuleStands(t *testing.T) {
+	d, _ := visitSite(t, `<!doctype html><style>@media screen { div > ::after, .a\:before::before { content: "Plain" } }</style>
+<div><b>1</b></div><p class="a:before">2</p>
+<p><template shadowrootmode=open><style>:host::before { content: "Host" } ::slotted(*)::after { content: "Slotted" }</style><slot></slot></template><i>3</i></p>
+<iframe srcdoc="<style>p { b::before { content: 'Nested' } }</style><p><b>4</b></p>"></iframe>`)
+	var generated []string
+	for _, node := range d.view().Nodes {
+		if node.Flags&engine.Generated != 0 {
+			generated = append(generated, node.Text)
+		}
+	}
+	if want := []string{"Plain", "Plain", "Host", "Slotted", "Nested"}; !slices.Equal(generated, want) {
+		t.Errorf("got %q, want %q", generated, want)
+	}
+}

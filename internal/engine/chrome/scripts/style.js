@@ -113,6 +113,31 @@ function styleOf(element, tag, computed, display) {
   return style
 }
 
+// generatingElements returns the elements of the document's own tree that may have a ::before or an ::after, since
+// asking Chrome about each costs a third of a capture. It returns null if the sheets cannot tell, or not as cheaply.
+function generatingElements() {
+  const selectors = ['q']
+  let allowance = document.getElementsByTagName('*').length
+  const read = (rules, nested) => {
+    if ((allowance -= rules.length) < 0) return false
+    for (const rule of rules) {
+      if (rule.style?.content || rule.style?.all) {
+        if (nested || !rule.selectorText) return false
+        selectors.push(rule.selectorText.replace(/::(before|after)(?=,|$)/g, ':is(*)'))
+      }
+      const inner = rule.cssRules ?? rule.styleSheet?.cssRules
+      if (inner?.length && !read(inner, nested || rule instanceof CSSStyleRule || rule instanceof CSSScopeRule)) return false
+    }
+    return true
+  }
+  try {
+    if (![...document.styleSheets, ...document.adoptedStyleSheets].every(sheet => read(sheet.cssRules, false))) return null
+    return selectors.length > 100 ? null : new Set(document.querySelectorAll(selectors.join()))
+  } catch {
+    return null // a sheet of another origin
+  }
+}
+
 // generatedText returns the text of an element's ::before or ::after.
 function generatedText(element, pseudo) {
   const computed = getComputedStyle(element, pseudo)

@@ -12,7 +12,7 @@ function capture() {
   const styles = [{ Display: 'none' }], styleIndex = new Map()
   const active = focused()
   const plainText = !/html|xml|^(image|video|audio)\//.test(document.contentType)
-  let hasScripts = false
+  let hasScripts = false, generating = generatingElements()
 
   function open(id, style, kind, flags, tag, text) {
     strings.push(tag, text)
@@ -72,11 +72,14 @@ function capture() {
     let inner = style && (display === 'inline' || computed.contentVisibility !== 'hidden') ? style : 0
     const summary = inner && tag === 'details' && !element.open && element.querySelector(':scope > summary')
     if (tag === 'details' && !element.open) inner = 0
-    const generates = inner && !childless.has(tag)
+    const outerGenerating = generating
+    if (root) generating = null // the shadow tree's sheets can style the host and its children too
+    const generates = inner && !childless.has(tag) && (generating?.has(element) ?? true)
     if (generates) generated(element, '::before', inner)
     if (assigned?.length) for (const child of assigned) visit(child, inner, inner !== 0)
     else for (let child = firstChild(root ?? element); child; child = nextSibling(child)) visit(child, inner, inner !== 0 || child === summary)
     if (generates) generated(element, '::after', inner)
+    generating = outerGenerating
     close(at)
   }
 
