@@ -31,7 +31,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
 	if flag.NArg() > 0 {
-		err = benchReading(ctx, *binary, flag.Args())
+		err = runNamed(ctx, *binary, flag.Args())
 	} else {
 		err = benchmark(ctx, *runs, *only, strings.Split(*columns, ","), *binary, *demo)
 	}
@@ -64,7 +64,7 @@ func benchmark(ctx context.Context, runs int, only string, columns []string, bin
 	if err != nil {
 		return err
 	}
-	sites, err := testapps.Sites()
+	sites, err := testapps.Frameworks()
 	if err != nil {
 		return err
 	}

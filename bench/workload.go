@@ -1,6 +1,8 @@
 package main
 
-// workload is a page of testapps.Sites, and what to do on it. To add one, add a row to workloads.
+import "slices"
+
+// workload is a page of testapps.Frameworks, and what to do on it. To add one, add a row to workloads.
 type workload struct {
 	name, path string
 	// shows are texts that prove that the whole page was read.
@@ -19,6 +21,7 @@ type workload struct {
 // action fills the element that a CSS selector matches with a text, or with none clicks it.
 type action struct{ selector, text string }
 
+// workloads are the main ones, on which Wraith was profiled and tuned, and others of the same kinds.
 func workloads() []workload {
 	static := []string{"Harbour office", "195 EUR", "Open daily"}
 	main := inSet("the main workloads", []workload{
@@ -30,7 +33,14 @@ func workloads() []workload {
 		{name: "stdtypes.html", path: "/python/library/stdtypes.html", shows: []string{"Truth Value Testing", "Integer string conversion length limitation", "Sphinx"}},
 		{name: "Swagger UI", path: "/swagger/", shows: []string{"Harbour API", "Remove a booking"}, needsScripts: true},
 	})
-	return append(main,
+	others := inSet("the other pages", []workload{
+		{name: "A PostgreSQL tutorial page", path: "/postgresql/tutorial-join.html", shows: []string{"Joins Between Tables", "Aggregate Functions"}},
+		{name: "os.html", path: "/python/library/os.html", shows: []string{"Miscellaneous operating system interfaces", "GRND_RANDOM", "Sphinx"}},
+		{name: "docsify", path: "/frameworks/docsify/", shows: []string{"Harbour handbook", "Start with the tides"}, needsScripts: true},
+		{name: "MUI and Radix", path: "/frameworks/widgets/", shows: []string{"Chosen: North, Small"}, needsScripts: true},
+		{name: "Redoc", path: "/frameworks/redoc/", shows: []string{"Harbour API", "Remove a booking"}, needsScripts: true},
+	})
+	return append(slices.Concat(main, others),
 		workload{name: "First screenshot of a docs page", path: "/python/library/functions.html", needsScripts: true, measure: timeScreenshot})
 }
 

@@ -63,7 +63,7 @@ var build = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", path, "./cmd/wraith")
+	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-pgo=off", "-o", path, "./cmd/wraith")
 	command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building wraith: %w\n%s", err, output)

@@ -23,11 +23,10 @@ type Pool struct {
 	role  string // the value of roleVariable
 	crews crews
 
-	mu     sync.Mutex
-	spare  chan *process // gives the spare once it has started, or nil if it could not
-	refill *time.Timer
-	used   bool
-	closed bool
+	mu        sync.Mutex
+	spare     chan *process // gives the spare once it has started, or nil if it could not
+	lastTaken time.Time
+	closed    bool
 }
 
 // NewPool returns a Pool that has not started anything yet.
@@ -53,12 +52,14 @@ func (p *Pool) take() (*process, error) {
 	spare := p.spare
 	p.spare = nil
 	// A spare costs megabytes and saves milliseconds, so one is kept only once a second worker was needed.
-	if p.refill != nil {
-		p.refill.Reset(refillDelay)
-	} else if p.used {
-		p.refill = time.AfterFunc(refillDelay, p.Warm)
+	if !p.lastTaken.IsZero() {
+		delay := refillDelay
+		if time.Since(p.lastTaken) < refillDelay {
+			delay = 0 // at this rate a spare that waited would never be there
+		}
+		time.AfterFunc(delay, p.Warm)
 	}
-	p.used = true
+	p.lastTaken = time.Now()
 	p.mu.Unlock()
 	if spare != nil {
 		if started := <-spare; started != nil && !started.hasEnded() {

@@ -4,22 +4,30 @@ import (
 	"testing"
 
 	"wraith/internal/engine"
+	"wraith/internal/snapshot"
 	"wraith/internal/testapps"
 	"wraith/internal/web/bindings/scripttest"
 )
 
-// BenchmarkRepeatVisit runs pages in this process, where a profile sees them.
-func BenchmarkRepeatVisit(b *testing.B) {
+// BenchmarkVisits makes a first and two repeat visits to each page, in this process, where a profile sees them.
+func BenchmarkVisits(b *testing.B) {
 	sites, err := testapps.Sites()
 	testapps.Must(b, err)
-	for _, name := range []string{"fetch", "react", "vue", "swagger"} {
+	for name, path := range map[string]string{
+		"static": "/static/", "fetch": "/fetch/", "react": "/react/", "vue": "/vue/", "swagger": "/swagger/",
+		"stdtypes": "/python/library/stdtypes.html",
+	} {
 		b.Run(name, func(b *testing.B) {
-			p := scripttest.Open(b, sites, "/"+name+"/")
 			for b.Loop() {
-				p.Go("/" + name + "/")
-				if _, err := p.Engine.Snapshot(b.Context(), engine.FirstTab); err != nil {
-					b.Fatal(err)
+				p := scripttest.Open(b, sites, "/neutral/")
+				for range 3 {
+					p.Go(path)
+					view, err := p.Engine.Snapshot(b.Context(), engine.FirstTab)
+					testapps.Must(b, err)
+					_, err = snapshot.Capture(view, engine.FirstTab, new(snapshot.Refs)).Snapshot(snapshot.Window{})
+					testapps.Must(b, err)
 				}
+				p.Engine.Close()
 			}
 		})
 	}

@@ -177,16 +177,6 @@ func (r *Runtime) Leave(scope Scope) {
 	}
 }
 
-// LeaveWith ends a scope, and moves one value to the scope around it.
-func (r *Runtime) LeaveWith(scope Scope, v Value) Value {
-	if r.closed {
-		return Undefined
-	}
-	v.retain()
-	r.Leave(scope)
-	return r.own(v)
-}
-
 // own hands a counted reference to the innermost scope.
 func (r *Runtime) own(v Value) Value {
 	if v.counted() {

@@ -2,11 +2,12 @@ package js
 
 import (
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
 	lib "modernc.org/libquickjs"
+
+	"wraith/internal/web/wtf8"
 )
 
 // lend gives QuickJS the bytes of s, which are not terminated, until the next call of lend.
@@ -44,7 +45,7 @@ func (c *Context) ToString(v Value) (string, error) {
 func (r *Runtime) text(v Value) string {
 	latin1, wide := stringData(uintptr(v.bits))
 	if wide != nil {
-		return fromUTF16(wide)
+		return wtf8.FromUnits(wide)
 	}
 	if len(latin1) == 0 {
 		return ""
@@ -82,33 +83,12 @@ func fromLatin1(latin1 []byte) string {
 	return out.String()
 }
 
-func fromUTF16(units []uint16) string {
-	out := make([]byte, 0, len(units)+len(units)/4+4)
-	for i := 0; i < len(units); i++ {
-		r := rune(units[i])
-		if !utf16.IsSurrogate(r) {
-			out = utf8.AppendRune(out, r)
-			continue
-		}
-		if i+1 < len(units) {
-			if pair := utf16.DecodeRune(r, rune(units[i+1])); pair != utf8.RuneError {
-				out = utf8.AppendRune(out, pair)
-				i++
-				continue
-			}
-		}
-		out = append(out, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
-	}
-	return unsafe.String(unsafe.SliceData(out), len(out))
-}
-
 // Key names a property. One that a context made is valid until its scope ends.
 type Key uint32
 
 // The well-known symbols, and names that QuickJS always has.
 const (
 	SymbolIterator           Key = lib.EJS_ATOM_Symbol_iterator
-	SymbolAsyncIterator      Key = lib.EJS_ATOM_Symbol_asyncIterator
 	SymbolToStringTag        Key = lib.EJS_ATOM_Symbol_toStringTag
 	SymbolToPrimitive        Key = lib.EJS_ATOM_Symbol_toPrimitive
 	SymbolHasInstance        Key = lib.EJS_ATOM_Symbol_hasInstance

@@ -210,9 +210,6 @@ func (c *Context) ToNumber(v Value) (float64, error) {
 	return *at[float64](out), nil
 }
 
-// BigInt returns a BigInt.
-func (c *Context) BigInt(n int64) Value { return c.made(lib.XJS_NewBigInt64(c.tls, c.ptr, n)) }
-
 // NewDate returns a Date for a number of milliseconds since 1970.
 func (c *Context) NewDate(milliseconds float64) Value {
 	return c.made(lib.XJS_NewDate(c.tls, c.ptr, milliseconds))

@@ -149,9 +149,6 @@ func (f *function) invoke(r *Realm, call *js.Call) (result js.Value, err error) 
 	var this *wrapper
 	if f.needsReceiver() {
 		if this, err = r.receiver(call.This, m.class); err != nil {
-			if m.lenient {
-				err = nil
-			}
 			return js.Undefined, err
 		}
 		r = this.realm

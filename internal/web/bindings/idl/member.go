@@ -33,7 +33,7 @@ type Member struct {
 	group         []Member
 	trait         func(*table)
 
-	static, sameObject, replaceable, unforgeable, unscopable, async, lenient, constant bool
+	static, sameObject, replaceable, unforgeable, unscopable, async, constant bool
 }
 
 // Method declares an operation.
@@ -136,9 +136,6 @@ func (m Member) Unforgeable() Member { m.unforgeable = true; return m }
 
 // Unscopable hides the member from with statements and event handler attributes.
 func (m Member) Unscopable() Member { m.unscopable = true; return m }
-
-// Lenient makes an attribute do nothing, and not throw, on an object of another interface.
-func (m Member) Lenient() Member { m.lenient = true; return m }
 
 // Async turns the result into a promise, and any error into its rejection. A function that returns a
 // *Promise is Async without saying so.

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// benchReading runs the benchmark that the first argument names.
-func benchReading(ctx context.Context, binary string, arguments []string) error {
+// runNamed runs the benchmark that the first argument names.
+func runNamed(ctx context.Context, binary string, arguments []string) error {
 	all := map[string]func(ctx context.Context, binary, scratch string, arguments []string) error{
 		"amiibo": benchAmiibo, "large-site": benchLargeSite, "cache-search": benchCacheSearch,
 		"bad-inputs": benchBadInputs, "navigations": benchNavigations, "sessions": benchSessions, "features": benchFeatures,
