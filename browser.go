@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -330,22 +329,4 @@ func (b *Browser) Describe(ctx context.Context) string {
 		fmt.Sprint("no-cache: ", o.NoCache),
 		fmt.Sprint("chrome-no-sandbox: ", o.ChromeNoSandbox),
 	}, "\n")
-}
-
-// version is set by the linker in a release.
-var version string
-
-// Version returns the version of Wraith that this program was built with.
-func Version() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == "wraith" && module.Version != "" && module.Version != "(devel)" {
-				return module.Version
-			}
-		}
-	}
-	return "devel"
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"wraith/internal/engine"
 	"wraith/internal/network/traffic"
@@ -242,29 +241,4 @@ func fatalGap(events []engine.Event) string {
 func isUseOfUndefined(message string) bool {
 	return strings.Contains(message, "TypeError") && (strings.Contains(message, "not a function") ||
 		strings.Contains(message, "not a constructor") || strings.Contains(message, "of undefined"))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for !utf8.RuneStart(text[limit]) && limit > 0 {
-		limit--
-	}
-	return text[:limit] + "…"
-}
-
-func quoteBriefly(text string) string { return snapshot.Quote(clip(text, quotedBytes)) }
-
-// briefly makes a URL or a message that a page had a hand in fit to stand in a line without quotes.
-func briefly(text string) string {
-	quoted := quoteBriefly(text)
-	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `'`)
 }

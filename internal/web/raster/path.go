@@ -4,54 +4,11 @@
 package raster
 
 import (
-	"image"
 	"math"
 	"slices"
 
 	"wraith/internal/web/css/value"
 )
-
-// Matrix is an affine map.
-type Matrix = value.Matrix
-
-// Point is a position or an offset.
-type Point struct{ X, Y float64 }
-
-// Mapped returns where a map takes the point.
-func (p Point) Mapped(m Matrix) Point { return Point{m.A*p.X + m.C*p.Y + m.E, m.B*p.X + m.D*p.Y + m.F} }
-
-func (p Point) plus(q Point) Point     { return Point{p.X + q.X, p.Y + q.Y} }
-func (p Point) minus(q Point) Point    { return Point{p.X - q.X, p.Y - q.Y} }
-func (p Point) times(n float64) Point  { return Point{p.X * n, p.Y * n} }
-func (p Point) length() float64        { return math.Hypot(p.X, p.Y) }
-func (p Point) dot(q Point) float64    { return p.X*q.X + p.Y*q.Y }
-func (p Point) cross(q Point) float64  { return p.X*q.Y - p.Y*q.X }
-func (p Point) unit() Point            { return p.times(1 / p.length()) }
-func lerp(p, q Point, t float64) Point { return p.plus(q.minus(p).times(t)) }
-
-// Rect is a rectangle.
-type Rect struct{ X, Y, Width, Height float64 }
-
-// far bounds coordinates, so that they fit in an int and their differences stay exact.
-const far = 1 << 28
-
-// bounded turns NaN into 0.
-func bounded(n float64) float64 {
-	if math.IsNaN(n) {
-		return 0
-	}
-	return max(-far, min(n, far))
-}
-
-// Pixels returns the pixels that r touches.
-func (r Rect) Pixels() image.Rectangle {
-	return image.Rect(int(math.Floor(bounded(r.X))), int(math.Floor(bounded(r.Y))), int(math.Ceil(bounded(r.X+r.Width))), int(math.Ceil(bounded(r.Y+r.Height))))
-}
-
-// RectOf returns the rectangle of some pixels.
-func RectOf(r image.Rectangle) Rect {
-	return Rect{float64(r.Min.X), float64(r.Min.Y), float64(r.Dx()), float64(r.Dy())}
-}
 
 // Path returns the outline of r.
 func (r Rect) Path() *Path { return new(Path).RoundRect(r, [4]Point{}) }
@@ -278,63 +235,4 @@ func (p *Path) PointAt(distance float64) (at Point, angle float64) {
 		}
 	})
 	return at, angle
-}
-
-// Rule says what is inside a path.
-type Rule uint8
-
-// The rules.
-const (
-	NonZero Rule = iota
-	EvenOdd
-)
-
-// RuleNamed returns the rule that CSS and the canvas call name.
-func RuleNamed(name string) Rule {
-	if name == "evenodd" {
-		return EvenOdd
-	}
-	return NonZero
-}
-
-// Shape is the inside of a path, as a matrix maps it to pixels.
-type Shape struct {
-	Path   *Path
-	Matrix Matrix
-	Rule   Rule
-}
-
-// Contains reports whether a point is inside the shape or on its edge.
-func (s Shape) Contains(point Point) bool {
-	winding, onEdge := 0, false
-	s.Path.contours(s.Matrix, 4, func(points []Point, _ bool) {
-		for i, a := range points {
-			b := points[(i+1)%len(points)]
-			side := b.minus(a).cross(point.minus(a))
-			onEdge = onEdge || side == 0 && a.minus(point).dot(b.minus(point)) <= 0
-			if a.Y <= point.Y && b.Y > point.Y && side > 0 {
-				winding++
-			} else if a.Y > point.Y && b.Y <= point.Y && side < 0 {
-				winding--
-			}
-		}
-	})
-	return onEdge || winding != 0 && (s.Rule == NonZero || winding%2 != 0)
-}
-
-// wholePixels returns the pixels of a shape that is a rectangle along their edges.
-func (s Shape) wholePixels() (image.Rectangle, bool) {
-	if !slices.Equal(s.Path.verbs, []verb{move, line, line, line, closed}) {
-		return image.Rectangle{}, false
-	}
-	var corners [4]image.Point
-	for i, point := range s.Path.points {
-		point = point.Mapped(s.Matrix)
-		x, y := math.Round(bounded(point.X)), math.Round(bounded(point.Y))
-		if corners[i] = image.Pt(int(x), int(y)); math.Abs(x-point.X)+math.Abs(y-point.Y) > 1.0/512 {
-			return image.Rectangle{}, false
-		}
-	}
-	a, c := corners[0], corners[2]
-	return image.Rectangle{a, c}.Canon(), corners[1] == image.Pt(c.X, a.Y) && corners[3] == image.Pt(a.X, c.Y)
 }

@@ -1,0 +1,34 @@
+package wraith
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"wraith/internal/snapshot"
+)
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for !utf8.RuneStart(text[limit]) && limit > 0 {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+func quoteBriefly(text string) string { return snapshot.Quote(clip(text, quotedBytes)) }
+
+// briefly makes a URL or a message that a page had a hand in fit to stand in a line without quotes.
+func briefly(text string) string {
+	quoted := quoteBriefly(text)
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `'`)
+}
