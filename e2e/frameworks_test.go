@@ -132,16 +132,17 @@ func TestBuiltNext(t *testing.T) {
 
 func TestDevelopmentServers(t *testing.T) {
 	for _, server := range []struct {
-		program, file, complaint string
-		args                     []string
+		program, edited, broken, tag, complaint string
+		args                                    []string
 	}{
-		{"vite", "main.jsx", `Unexpected closing "h2" tag`, []string{"--host", "127.0.0.1"}},
-		{"next", "app/page.js", "Expected corresponding JSX closing tag", []string{"dev", "-H", "127.0.0.1", "-p", "0"}},
+		// Vite's watcher drops a change that follows another to the same file within 50 ms.
+		{"vite", "welcome.jsx", "main.jsx", "</main>", `Unexpected closing "h2" tag`, []string{"--host", "127.0.0.1"}},
+		{"next", "app/page.js", "app/page.js", "</h1>", "Expected corresponding JSX closing tag", []string{"dev", "-H", "127.0.0.1", "-p", "0"}},
 	} {
 		t.Run(server.program, func(t *testing.T) {
 			project := testapps.NewProject(t, server.program)
-			edit := func(old, replacement string) {
-				path := filepath.Join(project.Dir, server.file)
+			edit := func(name, old, replacement string) {
+				path := filepath.Join(project.Dir, name)
 				source, err := os.ReadFile(path)
 				testapps.Must(t, err)
 				// Not truncated first, or the server may read the file empty and miss the write that follows.
@@ -151,28 +152,13 @@ func TestDevelopmentServers(t *testing.T) {
 				testapps.Must(t, errors.Join(err, file.Close()))
 			}
 			a := newPatientAgent(t)
-			url := project.Serve(server.program, server.args...)
-			a.Open(url)
+			a.Open(project.Serve(server.program, server.args...))
 			a.await("Boats: 0")
 			a.click("button", "Boats: 0")
 			a.See("Boats: 1")
-			// Vite ignores a change that follows another within 50 ms, so the file may have to be saved again.
-			shownAfter := func(old, replacement, text string) bool {
-				edit(old, replacement)
-				reply, err := a.Try(t.Context(), "browse_wait", testkit.Args{"text": text, "ms": 5000})
-				return err == nil && !reply.Failed
-			}
-			if !shownAfter("Welcome aboard", "All ashore", "All ashore") {
-				edit("Welcome aboard", "All ashore")
-			}
+			edit(server.edited, "Welcome aboard", "All ashore")
 			a.await("All ashore")
-			// It also sends an error only once, and may send it to the page that is being reloaded.
-			for visits := 0; visits < 3 && !shownAfter("</h1>", "</h2>", server.complaint); visits++ {
-				a.Open("about:blank")
-				if a.Open(url); strings.Contains(a.Snapshot(), server.complaint) {
-					break
-				}
-			}
+			edit(server.broken, server.tag, "</h2>")
 			a.await(server.complaint)
 		})
 	}

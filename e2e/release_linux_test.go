@@ -3,13 +3,24 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"flag"
 	"image/png"
+	"io"
+	"log"
+	"net"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	"wraith/internal/testapps"
 	"wraith/internal/testkit"
@@ -47,4 +58,26 @@ func TestBinaryRunsInAnEmptyRoot(t *testing.T) {
 	if _, err := png.Decode(bytes.NewReader(reply.Image)); err != nil {
 		t.Errorf("%s: %v", reply.Text, err)
 	}
+
+	// No public authority signs for loopback. But only a binary that holds a root can try its key on a certificate.
+	publicRoot := pkix.Name{Country: []string{"US"}, Organization: []string{"Internet Security Research Group"}, CommonName: "ISRG Root X2"}
+	testkit.Has(t, a.Refused("browse_navigate", testkit.Args{"url": serveAsIssuedBy(t, publicRoot)}),
+		"not from a trusted authority", "ECDSA verification failure", `candidate authority certificate "ISRG Root X2"`)
+	testkit.Has(t, a.Refused("browse_navigate", testkit.Args{"url": serveAsIssuedBy(t, pkix.Name{CommonName: "Nobody"})}),
+		"not from a trusted authority; ")
+}
+
+// serveAsIssuedBy serves TLS on loopback with a certificate that names an issuer, and is signed with its own key.
+func serveAsIssuedBy(t *testing.T, issuer pkix.Name) string {
+	key, err := ecdsa.GenerateKey(elliptic.P384(), rand.Reader)
+	testapps.Must(t, err)
+	leaf := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
+	certificate, err := x509.CreateCertificate(rand.Reader, leaf, &x509.Certificate{Subject: issuer}, key.Public(), key)
+	testapps.Must(t, err)
+	server := httptest.NewUnstartedServer(nil)
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -133,7 +133,7 @@ type Response struct {
 	Status     int
 	StatusText string
 	Header     Header
-	Body       io.ReadCloser // without its content coding; never nil. That of a WebSocket is an io.Writer too
+	Body       io.ReadCloser // without its content coding; never nil. That of a WebSocket is an io.Writer too: an empty write is its last
 	Type       string        // "basic", "cors", "opaque", "opaqueredirect"
 	Redirected bool
 	// Posted says that the last request of the chain was a POST.

@@ -53,8 +53,10 @@ func explainHandshake(ctx context.Context, host string, err error) error {
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return engine.ErrTLS.With("%s does not speak TLS on that port; try http://", host)
 	}
-	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return engine.ErrTLS.With("the TLS certificate of %s is not from a trusted authority; trust that with --ca-file, or skip the check with --insecure-host %s", host, host)
+	if unknown, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		// It says more if a trusted authority has the issuer's name, as after a CA was made anew.
+		hint := strings.TrimPrefix(unknown.Error(), x509.UnknownAuthorityError{}.Error())
+		return engine.ErrTLS.With("the TLS certificate of %s is not from a trusted authority%s; trust that with --ca-file, or skip the check with --insecure-host %s", host, hint, host)
 	}
 	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return engine.ErrTLS.With("the TLS certificate of %s is not valid (%s); --insecure-host %s skips the check",

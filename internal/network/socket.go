@@ -116,14 +116,14 @@ func (f *fetch) handshake(ctx context.Context, header http.Header) (*Response, e
 	return response, nil
 }
 
-// socket is the body of a WebSocket's response. Writing to it never waits.
+// socket is the body of a WebSocket's response. Writing to it never waits. An empty write shuts the sending half.
 type socket struct {
 	io.Reader
 	conn net.Conn
 
-	mu              sync.Mutex
-	unsent          []byte
-	sending, closed bool
+	mu                     sync.Mutex
+	unsent                 []byte
+	sending, ended, closed bool
 }
 
 func (s *socket) Write(data []byte) (int, error) {
@@ -133,9 +133,10 @@ func (s *socket) Write(data []byte) (int, error) {
 		s.conn.Close()
 		s.closed = true
 	}
-	if s.closed {
+	if s.closed || s.ended {
 		return 0, net.ErrClosed
 	}
+	s.ended = len(data) == 0
 	if s.unsent = append(s.unsent, data...); !s.sending {
 		s.sending = true
 		go s.send()
@@ -155,6 +156,8 @@ func (s *socket) send() {
 	}
 	if s.sending = false; s.closed {
 		s.conn.Close()
+	} else if halves, ok := s.conn.(interface{ CloseWrite() error }); ok && s.ended {
+		_ = halves.CloseWrite() // Close follows
 	}
 }
 

@@ -23,7 +23,8 @@ type request struct {
 	frame   *frame
 	session devtools.Session
 	began   time.Time
-	endless bool // a socket, an event stream or media, which nothing waits for
+	endless bool // an open socket, an event stream or media, whose end nothing waits for
+	conversation
 }
 
 // hop is an earlier request of a redirect chain.
@@ -55,13 +56,11 @@ func (a *attachment) networkHandlers() []devtools.Handler {
 		devtools.On(network.ResponseReceived, a.responded),
 		devtools.On(network.LoadingFinished, a.finished),
 		devtools.On(network.LoadingFailed, a.requestFailed),
-		devtools.On(network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
-			a.requests[e.RequestID] = &request{url: e.URL, frame: a.top, session: a.session, endless: true}
-			if !a.showsPublic() {
-				_ = a.proxy.Admit(address(e.URL), false) // only public pages are refused
-			}
-		}),
-		devtools.On(network.WebSocketClosed, func(e *network.EventWebSocketClosed) { delete(a.requests, e.RequestID) }),
+		devtools.On(network.WebSocketCreated, a.socketCreated),
+		devtools.On(network.WebSocketHandshakeResponseReceived, a.socketOpened),
+		devtools.On(network.WebSocketFrameSent, a.socketSent),
+		devtools.On(network.WebSocketFrameReceived, a.socketReceived),
+		devtools.On(network.WebSocketClosed, func(e *network.EventWebSocketClosed) { a.requestEnded(e.RequestID) }),
 		devtools.On(fetch.RequestPaused, a.paused),
 		devtools.On(fetch.AuthRequired, a.authRequired),
 	}

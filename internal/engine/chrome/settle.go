@@ -112,7 +112,11 @@ func (t *tab) quiet(frames []*frame) (quiet bool, again time.Time) {
 		}
 	}
 	for _, r := range t.requests {
-		if !r.endless && r.began.After(t.began) && slices.Contains(frames, r.frame) {
+		switch {
+		case !slices.Contains(frames, r.frame):
+		case r.asked.After(t.began):
+			hold(r.answerDue)
+		case !r.endless && r.began.After(t.began):
 			hold(r.began.Add(requestLimit))
 		}
 	}

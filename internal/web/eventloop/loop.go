@@ -191,7 +191,9 @@ func (s *Scope) Close() {
 	s.Loop.dropTimers(s)
 	for pending := range s.Loop.pending {
 		if pending.scope == s {
-			delete(s.Loop.pending, pending)
+			if delete(s.Loop.pending, pending); pending.Dropped != nil {
+				pending.Dropped()
+			}
 		}
 	}
 }

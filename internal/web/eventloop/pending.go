@@ -20,11 +20,18 @@ const (
 
 // Pending is work on another goroutine.
 type Pending struct {
+	// Dropped, if set, is called if the scope closes first.
+	Dropped func()
+
 	scope *Scope
 	url   string
 	hold  Hold
 	began time.Time
 	cause cause
+
+	answerDue time.Time
+	askedIn   uint64 // the action
+	questions int    // of that action
 }
 
 // Begin notes work on another goroutine, which must end with Done. If it is a request or a socket, url
@@ -39,6 +46,24 @@ func (s *Scope) Begin(url string, hold Hold) *Pending {
 
 // SetHold changes how long the work holds the page.
 func (p *Pending) SetHold(hold Hold) { p.hold = hold }
+
+// AwaitAnswer holds the current action until Answered, or for limit, if the running task is that action's.
+func (p *Pending) AwaitAnswer(limit time.Duration) {
+	loop, now := p.scope.Loop, time.Now()
+	if !loop.counts(loop.current) {
+		return
+	}
+	if p.askedIn != loop.action {
+		p.askedIn, p.questions, p.answerDue = loop.action, 0, time.Time{}
+	}
+	if p.questions < maxQuestions && !p.answerDue.After(now) {
+		p.questions++
+		p.answerDue = now.Add(limit)
+	}
+}
+
+// Answered ends the hold of AwaitAnswer.
+func (p *Pending) Answered() { p.answerDue = time.Time{} }
 
 // Queue queues a task. Any goroutine may call it.
 func (p *Pending) Queue(run func()) {

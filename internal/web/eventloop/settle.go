@@ -12,6 +12,8 @@ const (
 	briefHold = 3 * time.Second
 	// maxRequestChain ends the wait for a page that answers every response with another request.
 	maxRequestChain = 20
+	// maxQuestions ends the wait for a page that keeps up a conversation on a socket.
+	maxQuestions = 5
 	// A poller that was running before the action gets one more round if it is due this soon.
 	graceWindow = 100 * time.Millisecond
 
@@ -133,6 +135,8 @@ func (l *Loop) heldFor() time.Duration {
 			return time.Hour
 		case pending.hold == Briefly && l.counts(pending.cause):
 			longest = max(longest, briefHold-time.Since(pending.began))
+		case pending.askedIn == l.action:
+			longest = max(longest, time.Until(pending.answerDue))
 		}
 	}
 	return longest

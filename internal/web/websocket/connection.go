@@ -3,8 +3,11 @@ package websocket
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	wire "github.com/coder/websocket"
@@ -19,6 +22,8 @@ const (
 	maxMessageBytes = 128 << 20
 	// maxUndelivered is how many messages are read ahead of the page.
 	maxUndelivered = 64
+	// farewellTime is how long a page that goes away waits for a nearby server to see its socket closed.
+	farewellTime = 250 * time.Millisecond
 )
 
 // outgoing is a message, or the end.
@@ -56,10 +61,36 @@ type connection struct {
 	socket  *Socket
 	client  *fetch.Client
 	request engine.Request
-	pending *eventloop.Pending
 	receive func(*Socket, Message)
 	// lifetime outlasts the page, so that what it sent last still goes out.
 	lifetime context.Context
+	nearby   bool
+	stream   stream
+}
+
+// stream is the connection under the frames.
+type stream struct {
+	io.ReadWriteCloser
+	leaving atomic.Bool // the page has gone, and each write is one control frame
+}
+
+// Write hangs up right after the close frame of a page that has gone, as Chrome does.
+func (s *stream) Write(data []byte) (int, error) {
+	const closeFrame = 0x88
+	n, err := s.ReadWriteCloser.Write(data)
+	if err == nil && s.leaving.Load() && n > 0 && data[0] == closeFrame {
+		_, err = s.ReadWriteCloser.Write(nil)
+	}
+	return n, err
+}
+
+// awaitEnd keeps the next page from asking for anything while the server still counts this one's socket. A development
+// server would send there what is meant for the next page. Chrome avoids that only by being slower to start a page.
+func (c *connection) awaitEnd() {
+	select {
+	case <-c.lifetime.Done():
+	case <-time.After(farewellTime):
+	}
 }
 
 // RoundTrip has the host make the handshake.
@@ -69,7 +100,11 @@ func (c *connection) RoundTrip(asked *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &http.Response{StatusCode: answer.Status, Header: http.Header(answer.Header), Body: answer.Body}, nil
+	response := &http.Response{StatusCode: answer.Status, Header: http.Header(answer.Header), Body: answer.Body}
+	if body, ok := answer.Body.(io.ReadWriteCloser); ok {
+		c.stream.ReadWriteCloser, response.Body = body, &c.stream
+	}
+	return response, nil
 }
 
 func (c *connection) run(ctx context.Context, protocols []string) {
@@ -78,17 +113,22 @@ func (c *connection) run(ctx context.Context, protocols []string) {
 	defer end()
 	s, keep := c.socket, context.AfterFunc(ctx, end)
 	defer s.cancel()
+	began := time.Now()
 	// The library makes the key and checks the answer. The URL that counts is the request's.
 	conn, response, err := wire.Dial(ctx, "ws://host", &wire.DialOptions{HTTPClient: &http.Client{Transport: c}, Subprotocols: protocols})
 	if err == nil {
 		defer func() { _ = conn.CloseNow() }() // it may have closed already
 	}
 	if !keep() || err != nil || len(protocols) > 0 && conn.Subprotocol() == "" {
-		c.pending.Done(func() { s.end(&Closure{Code: uint16(wire.StatusAbnormalClosure)}, true) })
+		s.pending.Done(func() { s.end(&Closure{Code: uint16(wire.StatusAbnormalClosure)}, true) })
 		return
 	}
-	c.pending.Queue(func() {
-		if c.pending.SetHold(eventloop.Never); s.State == Connecting {
+	answerTime := engine.AnswerTime(time.Since(began))
+	s.pending.Queue(func() {
+		if s.answerTime = answerTime; c.nearby {
+			s.pending.Dropped = c.awaitEnd
+		}
+		if s.pending.SetHold(eventloop.Never); s.State == Connecting {
 			s.State, s.Protocol, s.Extensions = Open, conn.Subprotocol(), response.Header.Get("Sec-WebSocket-Extensions")
 			dom.Fire(s, "open")
 		}
@@ -98,7 +138,7 @@ func (c *connection) run(ctx context.Context, protocols []string) {
 	if closed, ok := errors.AsType[wire.CloseError](c.read(ctx, conn)); ok {
 		closure = &Closure{WasClean: true, Code: uint16(closed.Code), Reason: closed.Reason}
 	}
-	c.pending.Done(func() { s.end(closure, false) })
+	s.pending.Done(func() { s.end(closure, false) })
 }
 
 func (c *connection) read(ctx context.Context, conn *wire.Conn) error {
@@ -116,9 +156,9 @@ func (c *connection) read(ctx context.Context, conn *wire.Conn) error {
 		case <-ctx.Done():
 			continue
 		}
-		c.pending.Queue(func() {
+		c.socket.pending.Queue(func() {
 			if <-undelivered; c.socket.State == Open {
-				c.socket.stopAwaiting()
+				c.socket.pending.Answered()
 				c.receive(c.socket, Message{data, kind == wire.MessageBinary})
 			}
 		})
@@ -135,6 +175,7 @@ func (c *connection) write(ctx context.Context, conn *wire.Conn) {
 		}
 		for _, item := range s.outbox.take() {
 			if item.closure != nil {
+				c.stream.leaving.Store(ctx.Err() != nil)
 				_ = conn.Close(wire.StatusCode(item.closure.Code), item.closure.Reason)
 				return
 			}
@@ -143,7 +184,7 @@ func (c *connection) write(ctx context.Context, conn *wire.Conn) {
 				kind = wire.MessageBinary
 			}
 			if conn.Write(c.lifetime, kind, item.message.Data) == nil {
-				c.pending.Queue(func() { s.BufferedAmount -= len(item.message.Data) })
+				s.pending.Queue(func() { s.BufferedAmount -= len(item.message.Data) })
 			}
 		}
 	}

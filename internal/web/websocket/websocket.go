@@ -22,9 +22,6 @@ const (
 	Closed
 )
 
-// answerTime is how long a page waits, before it settles, for the server to answer a message.
-const answerTime = 100 * time.Millisecond
-
 // Closure is the Event.Data of a CloseEvent.
 type Closure struct {
 	WasClean bool
@@ -47,10 +44,10 @@ type Socket struct {
 	BufferedAmount       int
 	BinaryType           string
 
-	scope    *eventloop.Scope
-	cancel   context.CancelFunc
-	outbox   outbox
-	answered context.CancelFunc // set while an answer is awaited
+	pending    *eventloop.Pending
+	cancel     context.CancelFunc
+	outbox     outbox
+	answerTime time.Duration
 }
 
 // New implements https://websockets.spec.whatwg.org/#dom-websocket-websocket. It calls receive in a task.
@@ -68,9 +65,12 @@ func New(client *fetch.Client, address string, protocols []string, receive func(
 		url.SetProtocol("ws" + url.Scheme()[len("http"):])
 	}
 	ctx, cancel := context.WithCancel(client.Scope.Context())
-	s := &Socket{URL: url.String(), Origin: weburl.Origin(url), BinaryType: "blob", scope: client.Scope, cancel: cancel}
+	s := &Socket{URL: url.String(), Origin: weburl.Origin(url), BinaryType: "blob", cancel: cancel}
 	s.outbox.wake = make(chan struct{}, 1)
-	c := &connection{socket: s, client: client, pending: client.Scope.Begin(s.URL, eventloop.Briefly), receive: receive}
+	s.pending = client.Scope.Begin(s.URL, eventloop.Briefly)
+	c := &connection{socket: s, client: client, receive: receive}
+	// Public sites use wss. An http origin is trustworthy only on loopback.
+	c.nearby = url.Scheme() == "ws" || weburl.Trustworthy("http://"+url.Hostname())
 	c.request.URL, c.request.Mode = "http"+s.URL[len("ws"):], "websocket"
 	client.Prepare(&c.request)
 	go c.run(ctx, protocols)
@@ -84,25 +84,9 @@ func (s *Socket) Send(message Message) error {
 	}
 	if s.BufferedAmount += len(message.Data); s.State == Open {
 		s.outbox.add(outgoing{message: message})
-		s.awaitAnswer()
+		s.pending.AwaitAnswer(s.answerTime)
 	}
 	return nil
-}
-
-// awaitAnswer treats a message like a request, since a page that sends one for a click shows the result when the
-// answer comes.
-func (s *Socket) awaitAnswer() {
-	s.stopAwaiting()
-	var ctx context.Context
-	ctx, s.answered = context.WithTimeout(context.Background(), answerTime)
-	pending := s.scope.Begin("", eventloop.Briefly)
-	context.AfterFunc(ctx, func() { pending.Done(nil) })
-}
-
-func (s *Socket) stopAwaiting() {
-	if s.answered != nil {
-		s.answered()
-	}
 }
 
 // Close implements https://websockets.spec.whatwg.org/#dom-websocket-close.
@@ -124,7 +108,7 @@ func (s *Socket) Close(code *uint16, reason string) error {
 		s.cancel()
 	case Open:
 		s.outbox.add(outgoing{closure: closure})
-		s.awaitAnswer()
+		s.pending.AwaitAnswer(s.answerTime)
 	}
 	s.State = max(s.State, Closing)
 	return nil
@@ -132,7 +116,6 @@ func (s *Socket) Close(code *uint16, reason string) error {
 
 // end implements https://websockets.spec.whatwg.org/#closeWebSocket.
 func (s *Socket) end(closure *Closure, failed bool) {
-	s.stopAwaiting()
 	if s.State = Closed; failed {
 		dom.Fire(s, "error")
 	}

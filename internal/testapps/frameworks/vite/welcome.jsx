@@ -1,0 +1,3 @@
+import React from 'react'
+
+export default function Welcome() { return <h1>Welcome aboard</h1> }
