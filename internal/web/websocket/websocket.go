@@ -69,8 +69,7 @@ func New(client *fetch.Client, address string, protocols []string, receive func(
 	s.outbox.wake = make(chan struct{}, 1)
 	s.pending = client.Scope.Begin(s.URL, eventloop.Briefly)
 	c := &connection{socket: s, client: client, receive: receive}
-	// Public sites use wss. An http origin is trustworthy only on loopback.
-	c.nearby = url.Scheme() == "ws" || weburl.Trustworthy("http://"+url.Hostname())
+	c.nearby = url.Scheme() == "ws" || weburl.IsLoopback(url.Hostname()) // public sites use wss
 	c.request.URL, c.request.Mode = "http"+s.URL[len("ws"):], "websocket"
 	client.Prepare(&c.request)
 	go c.run(ctx, protocols)
