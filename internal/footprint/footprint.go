@@ -12,6 +12,8 @@ const (
 	// Memory goes back to the system after restTime without work, if tidyBytes were allocated since the last time.
 	restTime  = 300 * time.Millisecond
 	tidyBytes = 1 << 20
+	// A process that allocates less than pauseBytes in restTime has paused.
+	pauseBytes = 16 << 10
 )
 
 // Tidier returns garbage to the system whenever work has paused, which Go would put off for minutes. Its zero
@@ -20,7 +22,9 @@ type Tidier struct {
 	mu        sync.Mutex
 	working   int
 	rest      *time.Timer
+	justEnded bool
 	allocated uint64 // at the last time
+	seen      uint64 // at the last look
 }
 
 // Begin notes that a piece of work has started.
@@ -34,7 +38,7 @@ func (t *Tidier) Begin() {
 func (t *Tidier) End() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.working--; t.rest == nil {
+	if t.working, t.justEnded = t.working-1, true; t.rest == nil {
 		t.rest = time.AfterFunc(restTime, t.tidy)
 	} else {
 		t.rest.Reset(restTime)
@@ -44,14 +48,27 @@ func (t *Tidier) End() {
 func (t *Tidier) tidy() {
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
+	if t.isDue(sample[0].Value.Uint64()) {
+		debug.FreeOSMemory()
+	}
+}
+
+// isDue is told all that was ever allocated. Work leaves more work behind, such as a crawl or the writing of the
+// cache, so it looks again until that has paused too.
+func (t *Tidier) isDue(total uint64) bool {
 	t.mu.Lock()
-	total := sample[0].Value.Uint64()
-	due := t.working == 0 && total-t.allocated >= tidyBytes
+	defer t.mu.Unlock()
+	justEnded, paused := t.justEnded, total-t.seen < pauseBytes
+	t.justEnded, t.seen = false, total
+	if t.working > 0 {
+		return false
+	}
+	due := total-t.allocated >= tidyBytes && (justEnded || paused)
 	if due {
 		t.allocated = total
 	}
-	t.mu.Unlock()
-	if due {
-		debug.FreeOSMemory()
+	if justEnded || !paused {
+		t.rest.Reset(restTime)
 	}
+	return due
 }
