@@ -9,6 +9,8 @@ import (
 const (
 	// maxActiveFormatting bounds the unclosed formatting elements that are reopened in each new block.
 	maxActiveFormatting = 128
+	// maxReopened bounds the elements and attributes that reopening makes in all, which the length of the markup does not.
+	maxReopened = 500_000
 	// maxAdoptionDepth bounds how many open elements a misnested end tag may rearrange.
 	maxAdoptionDepth = maxDepth
 )
@@ -127,7 +129,11 @@ func (p *Parser) reconstructFormatting() {
 	for i > 0 && p.formatting[i-1] != nil && p.formatting[i-1].index < 0 {
 		i--
 	}
+	if p.reopened > maxReopened {
+		p.formatting = p.formatting[:i]
+	}
 	for _, f := range p.formatting[i:] {
+		p.reopened += 1 + len(f.attrs)
 		p.insertHTML(f.record, f.attrs)
 		p.current().formatting, f.index = f, len(p.stack)-1
 	}
@@ -157,7 +163,7 @@ func (p *Parser) adoptionAgency(name string) {
 			p.popThrough(f.index)
 			p.removeFormatting(f)
 			return
-		case len(p.stack)-f.index > maxAdoptionDepth:
+		case len(p.stack)-f.index > maxAdoptionDepth || p.reopened > maxReopened:
 			return
 		}
 		p.adoptFurthestBlock(f)
@@ -205,5 +211,6 @@ func (p *Parser) adoptFurthestBlock(f *formattingElement) {
 }
 
 func (p *Parser) recreate(f *formattingElement, parent *dom.Node) *dom.Node {
+	p.reopened += 1 + len(f.attrs)
 	return p.createHTML(f.record.name, f.attrs, parent)
 }

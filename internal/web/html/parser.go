@@ -35,6 +35,7 @@ type Parser struct {
 	mode, originalMode insertionMode
 	templateModes      []insertionMode
 	formatting         []*formattingElement
+	reopened           int
 	head, form         *dom.Node
 	tableText          []string
 

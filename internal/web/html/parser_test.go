@@ -238,6 +238,17 @@ func TestDepthIsCapped(t *testing.T) {
 	}
 }
 
+func TestReopenedFormattingIsCapped(t *testing.T) {
+	markup := "<p>"
+	for i := range maxActiveFormatting {
+		markup += fmt.Sprintf("<b id=%d class=a title=b>", i)
+	}
+	body := parsed(markup + strings.Repeat("<p>x", 5000)).Body()
+	if elements := len(slices.Collect(body.Elements())); elements > maxReopened/3 || len(body.TextContent()) != 5000 || !body.ChildAt(1).FirstChild().Is("b") {
+		t.Errorf("%d elements hold %d characters", elements, len(body.TextContent()))
+	}
+}
+
 // BenchmarkParse has a large real page, and markup on which a plain reading of the standard is quadratic.
 func BenchmarkParse(b *testing.B) {
 	const n = 50_000

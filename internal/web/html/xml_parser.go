@@ -140,7 +140,7 @@ func (b *xmlBuilder) step() (ended *dom.Node, err error) {
 	case xml.CharData:
 		if strings.HasPrefix(written, "<![CDATA[") {
 			err = b.add(document.CreateCDATA(string(token)))
-		} else if b.parent().Type() != dom.DocumentNode || !isAllSpace(written) {
+		} else if len(token) > 0 && (b.parent().Type() != dom.DocumentNode || !isAllSpace(written)) {
 			err = b.add(document.NewText(string(token)), nil)
 		}
 	case xml.Comment:
