@@ -57,10 +57,15 @@ func isBlock(node *dom.Node) bool {
 
 // blockOf returns the nearest inclusive ancestor that is a block, an editing host or a root.
 func blockOf(node *dom.Node) *dom.Node {
-	for node.Parent() != nil && !isBlock(node) && (!node.IsElement() || !node.HasAttr("contenteditable") || html.EditingHost(node) != node) {
+	for node.Parent() != nil && !isBlock(node) && !isEditingHost(node) {
 		node = node.Parent()
 	}
 	return node
+}
+
+func isEditingHost(node *dom.Node) bool {
+	mayBe := node.IsElement() && (node.HasAttr("contenteditable") || node.Is("body") || node.ParentElement() == nil)
+	return mayBe && html.EditingHost(node) == node
 }
 
 func isAtom(element *dom.Node) bool {

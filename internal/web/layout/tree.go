@@ -243,7 +243,7 @@ func (w watcher) slotsChanged(shadow *dom.Node) {
 func (w watcher) AttributeChanged(element *dom.Node, change dom.AttrChange) {
 	switch change.Name {
 	case "src", "srcset", "alt", "width", "height", "viewBox", "type", "size", "rows", "cols", "multiple", "value", "label",
-		"colspan", "rowspan", "span", "start", "reversed", "open", "controls", "min", "max":
+		"colspan", "rowspan", "span", "start", "reversed", "open", "controls", "min", "max", "contenteditable", "placeholder", "data":
 		if b := w.t.nearestBox(element); element.IsConnected() && (b.Node == element || b.Kind == Replaced) {
 			b.mark(needsChildren)
 			b.invalidate()
