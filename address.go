@@ -71,5 +71,3 @@ func siteOf(address string) string {
 	}
 	return weburl.Site(weburl.Origin(url))
 }
-
-func originOf(address string) string { return weburl.OriginOf(address) }

@@ -11,6 +11,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/secret"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -104,7 +105,7 @@ func (s *Session) Handoff(ctx context.Context, limit time.Duration) (Reply, erro
 		}
 		c.deadline = time.Now().Add(s.browser.timeout(ctx))
 		// A plain visit, since the person may have left off at the answer to a POST.
-		if err := c.navigate(c.engine, engine.Navigation{URL: withoutFragment(c.currentEntry().URL), Replace: true}); err != nil {
+		if err := c.navigate(c.engine, engine.Navigation{URL: weburl.WithoutFragment(c.currentEntry().URL), Replace: true}); err != nil {
 			return Reply{}, err
 		}
 		reply, err := c.show(nil, NavigateOptions{})
@@ -127,12 +128,6 @@ func (s *Session) SignIn(ctx context.Context, url string) (Reply, error) {
 		}
 		return Reply{Summary: "Kept " + count(len(c.host.Cookies()), "cookie") + " and the sites' storage"}, c.profile.save()
 	})
-}
-
-// withoutFragment keeps a visit from being taken for a scroll within the document that is still open.
-func withoutFragment(url string) string {
-	url, _, _ = strings.Cut(url, "#")
-	return url
 }
 
 // lend shows the page in a window, and waits for the person.

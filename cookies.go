@@ -17,6 +17,7 @@ import (
 	"wraith/internal/host"
 	"wraith/internal/network"
 	"wraith/internal/snapshot"
+	"wraith/internal/usertext"
 )
 
 // Cookie is a cookie to set. Its Domain is a host, a URL, or a host after a dot to include subdomains.
@@ -182,37 +183,43 @@ func (s *Session) LoadCookies(ctx context.Context, path string) (Reply, error) {
 // ImportCookies adds what Playwright's storage state or Netscape's cookies.txt holds.
 func (s *Session) ImportCookies(ctx context.Context, file io.Reader) (Reply, error) {
 	return s.do(ctx, func(c *call) (Reply, error) {
-		summary, err := importState(c.host, file)
+		loaded, lost, err := importState(c.host, file)
 		if err == nil {
 			err = c.setCookies(nil)
 		}
 		if err == nil && c.dialog == nil {
 			err = c.executeInAllTabs(engine.Action{Kind: engine.RereadStorage})
 		}
-		return Reply{Summary: summary}, err
+		return Reply{Summary: loaded + lost}, err
 	})
 }
 
-func importStateFile(h *host.Host, path string) error {
+// importStateFile has the session's first reply say what could not be loaded.
+func (s *Session) importStateFile(path string) error {
 	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		_, err = importState(h, file)
-	}
 	if err != nil {
 		return ErrInvalid.With("--storage-state: %v", err)
+	}
+	defer file.Close()
+	loaded, lost, err := importState(s.host, file)
+	if err != nil {
+		return ErrInvalid.With("--storage-state: %v", err)
+	}
+	if lost != "" {
+		s.journal.remark = "--storage-state: " + loaded + lost
 	}
 	return nil
 }
 
-func importState(h *host.Host, file io.Reader) (summary string, err error) {
-	text, err := readText(file)
+// importState returns a sentence on what it loaded, and the clauses that go on to say what it did not.
+func importState(h *host.Host, file io.Reader) (loaded, lost string, err error) {
+	text, err := usertext.Read(file, "the file", maxImportBytes)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	state, err := cookiefile.Parse(text)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	var live []Cookie
 	var remarks []string
@@ -235,15 +242,15 @@ func importState(h *host.Host, file io.Reader) (summary string, err error) {
 		}
 		items += len(origin.Items)
 	}
-	summary = fmt.Sprintf("Loaded %s and %s", count(len(live), "cookie"), count(items, "localStorage item"))
+	loaded = fmt.Sprintf("Loaded %s and %s", count(len(live), "cookie"), count(items, "localStorage item"))
 	if expired > 0 {
-		summary += fmt.Sprintf("; %d more had expired", expired)
+		lost += fmt.Sprintf("; %d more had expired", expired)
 	}
 	if remarks != nil {
-		summary += fmt.Sprintf("; %d more were left out, the first since %s", len(remarks), remarks[0])
+		lost += fmt.Sprintf("; %d more were left out, the first since %s", len(remarks), remarks[0])
 	}
 	if state.Databases > 0 {
-		summary += "; the file's IndexedDB is not read"
+		lost += "; the file's IndexedDB is not read"
 	}
-	return summary, nil
+	return loaded, lost, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -134,7 +135,7 @@ func (c *call) fallBack(page *snapshot.Page) (*snapshot.Page, error) {
 		}
 	}
 	left, outcome := c.engine.Name(), c.outcome
-	undo := c.host.RestoreRemoved(c.tab, originOf(page.View().URL))
+	undo := c.host.RestoreRemoved(c.tab, weburl.OriginOf(page.View().URL))
 	err := c.showAgain(c.moveToChrome)
 	if c.engine.Name() != engineChrome {
 		undo()

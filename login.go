@@ -15,6 +15,7 @@ import (
 	"wraith/internal/signin"
 	"wraith/internal/snapshot"
 	"wraith/internal/vault"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -90,7 +91,7 @@ func (s *Session) Login(ctx context.Context, options LoginOptions) (Reply, error
 }
 
 func pathOf(url string) string {
-	url, _, _ = strings.Cut(withoutFragment(url), "?")
+	url, _, _ = strings.Cut(weburl.WithoutFragment(url), "?")
 	return strings.TrimSuffix(url, "/")
 }
 

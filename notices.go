@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// quotedBytes is the most of a page's text that a notice repeats.
-	quotedBytes = 300
 	// listedEvents is how many downloads, tabs or dialogs one reply names.
 	listedEvents = 5
 	// keptEvents bounds each list of a journal.
@@ -28,6 +26,8 @@ type journal struct {
 	faults []engine.Event
 	// botWall names the service whose check for humans the current document is.
 	botWall string
+	// remark is what the next reply has to say of how the session was set up.
+	remark string
 }
 
 // collect takes in the events that the host has received.
@@ -120,6 +120,10 @@ func (c *call) takeNotices() []string {
 	}
 	if c.valueOnly {
 		return c.notices
+	}
+	if c.journal.remark != "" {
+		c.notify("%s", c.journal.remark)
+		c.journal.remark = ""
 	}
 	events := c.journal.untold
 	c.journal.untold = nil

@@ -89,7 +89,7 @@ func (s *Session) restore(options SessionOptions) (err error) {
 		s.profile, err = s.browser.openProfile(options.Profile, s.host)
 	}
 	if options.StorageState != "" && err == nil {
-		err = importStateFile(s.host, options.StorageState)
+		err = s.importStateFile(options.StorageState)
 	}
 	return err
 }

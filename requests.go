@@ -51,7 +51,7 @@ func startOfPage(exchanges []traffic.Exchange, url string) int {
 		if !e.Redirected {
 			chain = i
 		}
-		if e.URL == withoutFragment(url) || e.IsHTML() && e.Status/100 != 3 {
+		if e.URL == weburl.WithoutFragment(url) || e.IsHTML() && e.Status/100 != 3 {
 			start = chain
 		}
 	}

@@ -3,16 +3,12 @@ package wraith
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"wraith/internal/usertext"
 	"wraith/internal/vault"
 	"wraith/internal/web/weburl"
 )
@@ -43,21 +39,9 @@ func ParseOrigin(address string) (string, error) {
 	return weburl.Origin(url), nil
 }
 
-// readText reads a file that a person saved: UTF-8, or UTF-16 with a byte order mark.
-func readText(file io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxImportBytes+1), unicode.BOMOverride(encoding.UTF8Validator)))
-	switch {
-	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return nil, ErrInvalid.With("the file is not in UTF-8: save it again in that encoding")
-	case len(text) > maxImportBytes:
-		return nil, ErrLimit.With("the file is larger than %d MiB, which is the most that is read", maxImportBytes>>20)
-	}
-	return text, err
-}
-
 // ImportPasswords adds to the vault the logins in the CSV that Chrome, Firefox or Bitwarden exports.
 func (b *Browser) ImportPasswords(export io.Reader) (vault.Imported, error) {
-	text, err := readText(export)
+	text, err := usertext.Read(export, "the file", maxImportBytes)
 	if err != nil {
 		return vault.Imported{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"wraith/internal/network/traffic"
 	"wraith/internal/signin"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/weburl"
 )
 
 // judge gives the verdict on a page that asks for nothing more. It claims a login only on evidence.
@@ -58,7 +59,7 @@ func (l *login) isAdmitted(page *snapshot.Page, stored bool) bool {
 		user = l.entry.User
 	}
 	current := l.currentEntry()
-	return signin.Admits(page, user) || stored && l.guarded == withoutFragment(current.URL) && !current.Posted ||
+	return signin.Admits(page, user) || stored && l.guarded == weburl.WithoutFragment(current.URL) && !current.Posted ||
 		l.tokenWasKept() || l.tokenWasAccepted()
 }
 
@@ -89,7 +90,7 @@ func (l *login) tokenWasKept() bool {
 func (l *login) tokenWasAccepted() bool {
 	carrier := l.carrier()
 	return carrier.ID != 0 && carrier.Header["Authorization"] == nil && slices.ContainsFunc(l.host.Traffic().Exchanges(), func(e traffic.Exchange) bool {
-		return e.ID > carrier.ID && e.Header["Authorization"] != nil && e.Status/100 == 2 && originOf(e.URL) == originOf(carrier.URL)
+		return e.ID > carrier.ID && e.Header["Authorization"] != nil && e.Status/100 == 2 && weburl.OriginOf(e.URL) == weburl.OriginOf(carrier.URL)
 	})
 }
 

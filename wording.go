@@ -3,10 +3,12 @@ package wraith
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"wraith/internal/snapshot"
 )
+
+// quotedBytes is the most of a page's text that a notice repeats.
+const quotedBytes = 300
 
 func count(n int, noun string) string {
 	if n == 1 {
@@ -19,10 +21,7 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	for !utf8.RuneStart(text[limit]) && limit > 0 {
-		limit--
-	}
-	return text[:limit] + "…"
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 func quoteBriefly(text string) string { return snapshot.Quote(clip(text, quotedBytes)) }

@@ -114,9 +114,7 @@ func (l *callLine) send(command *cobra.Command) (result callResult, err error) {
 func (l *callLine) print(command *cobra.Command, result callResult) (err error) {
 	switch out := command.OutOrStdout(); {
 	case l.json:
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(result)
+		err = jsonEncoder(out).Encode(result)
 	case result.Error != "":
 		command.PrintErrln("wraith:", result.Error)
 	default:

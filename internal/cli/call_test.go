@@ -45,7 +45,7 @@ func (s shell) in(dir string) shell {
 func (s shell) call(wantCode int, args ...string) string {
 	s.t.Helper()
 	command := exec.Command(s.model.Path, append([]string{"call"}, args...)...)
-	command.Dir, command.Env, command.Stdin = s.model.Dir, s.model.Env, strings.NewReader(`{"ref_id": 1, "text": "from stdin"}`)
+	command.Dir, command.Env, command.Stdin = s.model.Dir, s.model.Env, strings.NewReader("\ufeff"+`{"ref_id": 1, "text": "from stdin"}`)
 	output, _ := command.CombinedOutput()
 	if code := command.ProcessState.ExitCode(); code != wantCode {
 		s.t.Errorf("%v: exit code %d, want %d:\n%s", args, code, wantCode, output)

@@ -13,7 +13,11 @@ import (
 
 	"wraith"
 	"wraith/internal/tools"
+	"wraith/internal/usertext"
 )
+
+// maxInputBytes is the most that --input reads, as much as an MCP message may have.
+const maxInputBytes = 16 << 20
 
 // callLine is the command line of a call.
 type callLine struct {
@@ -122,7 +126,7 @@ func (l *callLine) complete(stdin io.Reader) (err error) {
 	}
 	input := []byte(l.input)
 	if l.input == "-" {
-		if input, err = io.ReadAll(stdin); err != nil {
+		if input, err = usertext.Read(stdin, "the input", maxInputBytes); err != nil {
 			return err
 		}
 	}

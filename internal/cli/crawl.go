@@ -119,8 +119,7 @@ func (o *crawlOutput) write(page wraith.CrawledPage) (err error) {
 			to = o.file
 		}
 		o.buffer, o.startStatus = bufio.NewWriterSize(to, 64<<10), page.Status
-		o.encoder = json.NewEncoder(o.buffer)
-		o.encoder.SetEscapeHTML(false)
+		o.encoder = jsonEncoder(o.buffer)
 	}
 	return o.encoder.Encode(page)
 }

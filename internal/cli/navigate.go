@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -105,27 +103,8 @@ func exitCodeOfLoad(opened wraith.Reply) int {
 	return 0
 }
 
-func printNotices(command *cobra.Command, notices []string) {
-	for _, notice := range notices {
-		command.PrintErrln("wraith:", notice)
-	}
-}
-
-// printReply writes the result to stdout, and what Wraith has to say about it to stderr.
-func printReply(command *cobra.Command, reply wraith.Reply) error {
-	printNotices(command, reply.Notices)
-	if reply.Data != nil {
-		_, err := command.OutOrStdout().Write(reply.Data)
-		return err
-	}
-	_, err := fmt.Fprintln(command.OutOrStdout(), wraith.Reply{Header: reply.Header, Body: reply.Body})
-	return err
-}
-
 func printJSON(command *cobra.Command, reply wraith.Reply) error {
-	encoder := json.NewEncoder(command.OutOrStdout())
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return jsonEncoder(command.OutOrStdout()).Encode(struct {
 		URL      string   `json:"url"`
 		Title    string   `json:"title"`
 		Status   int      `json:"status"`

@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"golang.org/x/term"
 
 	"wraith"
+	"wraith/internal/usertext"
 )
 
 // maxSecretInput is well above what the vault takes, so that it is the one to refuse.
@@ -46,8 +46,8 @@ func promptSecret(ctx context.Context, prompt string) (string, error) {
 // confirm a person types it twice.
 func readSecret(ctx context.Context, name string, confirm bool) (string, error) {
 	if !stdinIsTerminal() {
-		data, err := io.ReadAll(io.LimitReader(os.Stdin, maxSecretInput))
-		return strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\r\n"), err
+		data, err := usertext.Read(os.Stdin, "the secret", maxSecretInput)
+		return strings.TrimRight(string(data), "\r\n"), err
 	}
 	typed, err := promptSecret(ctx, name)
 	if err != nil || !confirm {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,9 +25,7 @@ func searchCommand(config *settings) *cobra.Command {
 				case !asJSON:
 					return printReply(command, results.Reply())
 				}
-				encoder := json.NewEncoder(command.OutOrStdout())
-				encoder.SetEscapeHTML(false)
-				return encoder.Encode(results)
+				return jsonEncoder(command.OutOrStdout()).Encode(results)
 			})
 		},
 	}

@@ -76,6 +76,11 @@ func TestProfilesAndStorageState(t *testing.T) {
 	home.Run("", "profile", "remove", "work")
 	Has(t, refused(t, home, "", "profile", "export", "work"), "no profile")
 	Has(t, home.Run("", "navigate", site.URL+"/echo", "--storage-state", state), "cookie: sid=for-the-server")
+	stale := filepath.Join(t.TempDir(), "stale.txt")
+	if err := os.WriteFile(stale, []byte("127.0.0.1\tFALSE\t/\tFALSE\t1\told\t1\n127.0.0.1\tFALSE\t/\tFALSE\t0\ta;b\t1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	Has(t, home.Run("", "navigate", site.URL, "--format", "json", "--storage-state", stale), "Loaded 0 cookies", "1 more had expired", "1 more were left out")
 	Has(t, refused(t, home, "", "navigate", site.URL, "--storage-state", state+".missing"), "--storage-state", "no such file")
 	Has(t, refused(t, home, "", "login", site.URL), "--profile NAME")
 }

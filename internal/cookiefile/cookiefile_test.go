@@ -51,7 +51,7 @@ func TestStorageState(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for text, cause := range map[string]string{
 		" \n":         "is empty",
-		"sid=hunter2": "line 1 is no cookie: it has 1 fields",
+		"sid=hunter2": "line 1 is no cookie: it needs 7 fields, and has 1",
 		strings.Replace(netscape, "4102444800", "tomorrow", 1):         "line 2 is no cookie: its expiry",
 		strings.Replace(netscape, "FALSE", "FALSCH", 1):                "line 3 is no cookie: its second and fourth",
 		"{\n\"cookies\": [{\"name\": \"a\", \"value\": 12}]}":          `line 2: "cookies.value" cannot be a JSON number`,

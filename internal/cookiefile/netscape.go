@@ -60,7 +60,7 @@ func parseLine(line string) (cookie engine.Cookie, fault string) {
 		fields = append(fields, "")
 	}
 	if len(fields) != 7 {
-		return cookie, fmt.Sprintf("it has %d fields, not 7", len(fields))
+		return cookie, fmt.Sprintf("it needs 7 fields, and has %d", len(fields))
 	}
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])

@@ -1,6 +1,6 @@
-// Package network is a browser's network stack: the Fetch standard over HTTP/1.1 and 2, with
-// cookies, CORS, an HTTP cache, proxies, TLS settings and the address policy. It may import engine, and the
-// packages of web/ that only parse: weburl and mimetype.
+// Package network is a browser's network stack: the Fetch standard over HTTP/1.1 and 2, with cookies, CORS, an HTTP cache,
+// proxies, TLS settings and the address policy. It may import engine, network/traffic, and the packages of web/ that only
+// parse.
 package network
 
 import (

@@ -5,12 +5,12 @@ import (
 	"crypto/x509"
 	"net"
 	"os"
-	"strings"
 	"sync"
 
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/textcodec"
 )
 
 // machineRoots are the system's roots or, in a bare container that has none, Mozilla's.
@@ -56,7 +56,7 @@ func addCertificates(pool *x509.CertPool, data []byte) bool {
 		pool.AddCert(certificate)
 		return true
 	}
-	return pool.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(data), "\ufeff")))
+	return pool.AppendCertsFromPEM([]byte(textcodec.Decode(data)))
 }
 
 // HasOwnTrust reports whether the TLS settings differ from the machine's for "host:port".

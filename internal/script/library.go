@@ -14,11 +14,8 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/encoding"
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"wraith/internal/engine"
+	"wraith/internal/usertext"
 	"wraith/internal/web/weburl"
 )
 
@@ -68,11 +65,8 @@ func CheckName(name string) error {
 
 // ReadSource reads a script as an editor may have saved it.
 func ReadSource(r io.Reader) (string, error) {
-	source, err := io.ReadAll(io.LimitReader(transform.NewReader(r, utf.BOMOverride(encoding.UTF8Validator)), MaxSourceBytes+1))
-	if err != nil {
-		return "", engine.ErrInvalid.With("the script cannot be read as UTF-8 text: %v", err)
-	}
-	return string(source), checkSize(string(source))
+	source, err := usertext.Read(r, "the script", MaxSourceBytes)
+	return string(source), err
 }
 
 func (f Folder) path(name, suffix string) string { return filepath.Join(string(f), name+suffix) }

@@ -39,7 +39,10 @@ func decodeObject(raw json.RawMessage) (members map[string]json.RawMessage, err 
 	if len(raw) == 0 || string(raw) == `""` {
 		return nil, nil
 	}
-	if json.Unmarshal(raw, &members) != nil {
+	if err := json.Unmarshal(raw, &members); err != nil {
+		if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("must be a JSON object, and is not valid JSON at byte %d", broken.Offset)
+		}
 		return nil, errors.New("must be a JSON object")
 	}
 	maps.DeleteFunc(members, func(_ string, value json.RawMessage) bool { return string(value) == "null" })

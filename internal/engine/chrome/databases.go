@@ -11,6 +11,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/engine/chrome/devtools"
+	"wraith/internal/web/weburl"
 )
 
 // databaseState is how Chrome's IndexedDB stands to the Host's. The visit's lock guards it.
@@ -36,16 +37,16 @@ func (s databaseState) note(origin string, names ...string) {
 
 func (a *attachment) databaseHandlers() []devtools.Handler {
 	return []devtools.Handler{
-		devtools.On(storage.IndexedDBListUpdated, func(e *storage.EventIndexedDBListUpdated) { a.databases.note(originOf(e.Origin)) }),
+		devtools.On(storage.IndexedDBListUpdated, func(e *storage.EventIndexedDBListUpdated) { a.databases.note(weburl.OriginOf(e.Origin)) }),
 		devtools.On(storage.IndexedDBContentUpdated, func(e *storage.EventIndexedDBContentUpdated) {
-			a.databases.note(originOf(e.Origin), e.DatabaseName)
+			a.databases.note(weburl.OriginOf(e.Origin), e.DatabaseName)
 		}),
 	}
 }
 
 // watchDatabases has Chrome tell of changes to those of a document that is about to load.
 func (a *attachment) watchDatabases(url string) {
-	if origin := originOf(url); address(origin) != "" {
+	if origin := weburl.OriginOf(url); address(origin) != "" {
 		devtools.Send(a.session, storage.TrackIndexedDBForOrigin, storage.TrackIndexedDBForOriginParams{Origin: origin})
 	}
 }

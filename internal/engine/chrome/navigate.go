@@ -139,11 +139,3 @@ func (v *visit) stopNavigation(id engine.TabID) (err error) {
 }
 
 func (v *visit) expectPopup(url string) { v.popupDue, v.popupURL = time.Now().Add(beginLimit), url }
-
-func originOf(url string) string {
-	parsed, err := weburl.Parse(url, nil)
-	if err != nil {
-		return weburl.OpaqueOrigin
-	}
-	return weburl.Origin(parsed)
-}

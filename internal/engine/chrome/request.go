@@ -15,6 +15,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/engine/chrome/devtools"
+	"wraith/internal/web/weburl"
 )
 
 // request is a subresource request or a socket that has not ended.
@@ -194,9 +195,9 @@ func (a *attachment) admit(event *fetch.EventRequestPaused, f *frame, isDocument
 		a.loadFailed(event.Request.URL, err)
 	case err != nil:
 		a.fail(event, network.ErrorReasonAccessDenied)
-	case isDocument && a.originIsStale(originOf(event.Request.URL)):
+	case isDocument && a.originIsStale(weburl.OriginOf(event.Request.URL)):
 		go func() {
-			a.seedElsewhere(originOf(event.Request.URL))
+			a.seedElsewhere(weburl.OriginOf(event.Request.URL))
 			a.proceed(event, isTop)
 		}()
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/engine/chrome/devtools"
+	"wraith/internal/web/weburl"
 )
 
 // veil keeps elements out of pictures until unveil is called, which is due even after an error.
@@ -46,7 +47,7 @@ func (t *tab) veil(ctx context.Context, elements []engine.NodeID) (unveil func()
 // Nobody could answer Chrome's prompt, and the 401 page says more.
 func (a *attachment) authRequired(event *fetch.EventAuthRequired) {
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
-	login, scheme := a.host.OfferedLogin(originOf(event.Request.URL)), strings.ToLower(event.AuthChallenge.Scheme)
+	login, scheme := a.host.OfferedLogin(weburl.OriginOf(event.Request.URL)), strings.ToLower(event.AuthChallenge.Scheme)
 	if login != nil && (scheme == "basic" || scheme == "digest") && a.challenged != event.RequestID {
 		answer.Response, answer.Username = "ProvideCredentials", login.Username()
 		answer.Password, _ = login.Password()

@@ -12,6 +12,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/engine/chrome/devtools"
+	"wraith/internal/web/weburl"
 )
 
 // storageHandlers give the Host each change of web storage as it happens.
@@ -157,7 +158,7 @@ func (t *tab) seed(ctx context.Context, origin string) error {
 // history, which only the tab itself can reach.
 func (t *tab) seedSession(ctx context.Context, url string, entries []engine.HistoryEntry) error {
 	for _, entry := range append(entries, engine.HistoryEntry{URL: url}) {
-		origin := originOf(entry.URL)
+		origin := weburl.OriginOf(entry.URL)
 		var stale bool
 		t.locked(func() {
 			stale = t.storageIsStale(engine.StorageArea{Origin: origin, Tab: t.id}) ||

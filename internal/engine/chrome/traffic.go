@@ -14,6 +14,7 @@ import (
 	"wraith/internal/engine"
 	"wraith/internal/engine/chrome/devtools"
 	"wraith/internal/network/traffic"
+	"wraith/internal/web/weburl"
 )
 
 const (
@@ -55,7 +56,7 @@ func (a *attachment) steer(event *fetch.EventRequestPaused, isTop bool) (routed 
 			return true
 		}
 	}
-	maps.Copy(header, monitor.ExtraHeader(originOf(request.URL)))
+	maps.Copy(header, monitor.ExtraHeader(weburl.OriginOf(request.URL)))
 	record := a.record(event, header, isTop)
 	route := monitor.Route(request.Method, request.URL)
 	if route == nil {
@@ -151,7 +152,7 @@ func entriesOf(header engine.Header) (entries []*fetch.HeaderEntry) {
 
 // withExtraHeader returns a request's header with what the session adds for its origin, or nil if that is nothing.
 func (a *attachment) withExtraHeader(request *network.Request) []*fetch.HeaderEntry {
-	extra := a.host.Traffic().ExtraHeader(originOf(request.URL))
+	extra := a.host.Traffic().ExtraHeader(weburl.OriginOf(request.URL))
 	if len(extra) == 0 {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/weburl"
 )
 
 // When a page moves to another engine, its scripts run again. This file sees to it that what they sent the first
@@ -133,7 +134,7 @@ func (m *Monitor) TakeAnswer(tab engine.TabID, method, url string, body []byte) 
 		},
 	} {
 		for i, e := range kept {
-			if e.Method != method || originOf(e.URL) != originOf(url) || !repeats(&e) {
+			if e.Method != method || weburl.OriginOf(e.URL) != weburl.OriginOf(url) || !repeats(&e) {
 				continue
 			}
 			m.answered[tab] = slices.Delete(kept, i, i+1)

@@ -134,14 +134,6 @@ func (r Record) KeepsBody() bool {
 	return kind == Document || kind == "iframe" || kind == Fetch || kind == Direct
 }
 
-// Sent replaces the request's header with the one that really went out.
-func (r Record) Sent(header engine.Header) {
-	r.change(func(e *Exchange) {
-		e.Header = masked(header)
-		r.monitor.signs.noteCredentials(e.Request)
-	})
-}
-
 // Respond records the head of the response.
 func (r Record) Respond(status int, header engine.Header) {
 	r.change(func(e *Exchange) {

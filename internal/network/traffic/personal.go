@@ -18,7 +18,7 @@ type signs struct {
 	writes int
 	// authorized holds the hosts that were sent credentials, and those whose pages sent them.
 	authorized map[string]bool
-	// tops holds the origin of each tab's document.
+	// tops holds the host of each tab's document.
 	tops map[engine.TabID]string
 }
 
@@ -27,7 +27,7 @@ func (s *signs) note(request Request) {
 		if s.tops == nil {
 			s.tops = map[engine.TabID]string{}
 		}
-		s.tops[request.Tab] = originOf(request.URL)
+		s.tops[request.Tab] = hostOf(request.URL)
 	}
 	switch reads := request.Method == http.MethodGet || request.Method == http.MethodHead || request.Method == http.MethodOptions; {
 	case reads:
@@ -36,28 +36,24 @@ func (s *signs) note(request Request) {
 	case request.Tab < FirstSideTab:
 		s.writes++
 	}
-	s.noteCredentials(request)
-}
-
-func (s *signs) noteCredentials(request Request) {
-	if request.Header["Authorization"] != nil || strings.Contains(originOf(request.URL), "@") {
+	if request.Header["Authorization"] != nil || strings.Contains(authorityOf(request.URL), "@") {
 		if s.authorized == nil {
 			s.authorized = map[string]bool{}
 		}
-		s.authorized[hostOf(request.URL)], s.authorized[hostOf(s.tops[request.Tab])] = true, true
+		s.authorized[hostOf(request.URL)], s.authorized[s.tops[request.Tab]] = true, true
 	}
 }
 
-// originOf cuts a serialized URL before its path.
-func originOf(url string) string {
-	scheme, rest, _ := strings.Cut(url, "://")
+// authorityOf returns the credentials, host and port of a serialized URL.
+func authorityOf(url string) string {
+	_, rest, _ := strings.Cut(url, "://")
 	authority, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + authority
+	return authority
 }
 
 func hostOf(url string) string {
-	origin := originOf(url)
-	return origin[strings.LastIndexAny(origin, "/@")+1:]
+	authority := authorityOf(url)
+	return authority[strings.LastIndexByte(authority, '@')+1:]
 }
 
 // MarkPersonal says that the session may from now on be signed in.
