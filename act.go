@@ -3,6 +3,7 @@ package wraith
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"wraith/internal/engine"
@@ -182,8 +183,8 @@ func (s *Session) Press(ctx context.Context, target Element, key string) (Reply,
 	})
 }
 
-// Upload gives files to a file input, or to the chooser that a click on the element opens. They must
-// be in the working folder, in [Options.AllowDirs] or among the downloads.
+// Upload gives files to a file input, or to the chooser that a click on the element opens, or else drops them
+// on it. They must be in the working folder, in [Options.AllowDirs] or among the downloads.
 func (s *Session) Upload(ctx context.Context, target Element, paths ...string) (Reply, error) {
 	if len(paths) == 0 {
 		return Reply{}, ErrInvalid.With("give the path of a file to upload")
@@ -211,9 +212,28 @@ func (s *Session) Upload(ctx context.Context, target Element, paths ...string) (
 		for i, file := range files {
 			names[i] = snapshot.Quote(file.Name)
 		}
-		return fmt.Sprintf("Gave %s to %v", strings.Join(names, ", "), e),
-			c.execute(engine.Action{Kind: engine.Upload, Target: e.ID, Files: files})
+		action := engine.Action{Kind: engine.Upload, Target: e.ID, Files: files}
+		if taken, err := c.offer(action); taken || err != nil {
+			return fmt.Sprintf("Gave %s to %v", strings.Join(names, ", "), e), err
+		}
+		if action.Kind = engine.DropFiles; c.engine.Capabilities().Layout && !c.navigated && c.dialog == nil {
+			if taken, err := c.offer(action); taken || err != nil {
+				return fmt.Sprintf("Dropped %s on %v", strings.Join(names, ", "), e), err
+			}
+		}
+		return "", ErrRefused.With("%v was clicked, but opened no file chooser, and takes no dropped file: give the file input or its button", e)
 	})
+}
+
+// offer runs an action that gives the page something, and reports whether the page took it.
+func (c *call) offer(action engine.Action) (taken bool, err error) {
+	forget := func() {
+		c.journal.untold = slices.DeleteFunc(c.journal.untold, func(e engine.Event) bool { return e.Kind == engine.NotTaken })
+	}
+	forget()
+	defer forget()
+	err = c.execute(action)
+	return !c.happened(engine.NotTaken), err
 }
 
 // AnswerDialog accepts or dismisses the open dialog. An accepted prompt gets its default text.

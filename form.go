@@ -3,6 +3,7 @@ package wraith
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,12 @@ func (c *call) fill(e snapshot.Element, text string) error {
 	if err := e.Writable(); err != nil {
 		return err
 	}
+	if err := c.checkUncovered(e); err != nil {
+		return err
+	}
+	if e.FeedsEditor {
+		return c.fillEditor(e, text)
+	}
 	before := c.page
 	held := heldText(before, e)
 	after, err := c.executeOn(e, engine.Action{Kind: engine.Fill, Target: e.ID, Text: text})
@@ -39,6 +46,23 @@ func (c *call) fill(e snapshot.Element, text string) error {
 		c.notify("%v holds %s, not the text as it was given", e, quoteBriefly(holds))
 	}
 	return nil
+}
+
+// fillEditor has an editor select its own text, of which its field holds at most a part.
+func (c *call) fillEditor(e snapshot.Element, text string) error {
+	selectAll := engine.Key{Key: "a", Code: "KeyA", KeyCode: 'A', Modifiers: engine.Control}
+	if runtime.GOOS == "darwin" && c.engine.Name() == engineChrome {
+		selectAll.Modifiers = engine.Meta
+	}
+	replace := engine.Action{Kind: engine.Fill, Target: e.ID, Text: text}
+	if text == "" {
+		replace = engine.Action{Kind: engine.Press, Target: e.ID, Key: engine.Key{Key: "Delete", Code: "Delete", KeyCode: 46}}
+	}
+	_, err := c.executeOn(e, engine.Action{Kind: engine.Press, Target: e.ID, Key: selectAll})
+	if err == nil {
+		_, err = c.executeOn(e, replace)
+	}
+	return err
 }
 
 // heldText returns what a field holds, even a password.
@@ -93,6 +117,11 @@ func (s *Session) Type(ctx context.Context, target Element, text string) (Reply,
 		if err := e.Writable(); err != nil {
 			return "", err
 		}
+		if action.Target != 0 {
+			if err := c.checkUncovered(e); err != nil {
+				return "", err
+			}
+		}
 		return fmt.Sprintf("Typed into %v", e), c.execute(action)
 	})
 }
@@ -129,7 +158,7 @@ func (c *call) check(e snapshot.Element, checked bool) error {
 	return err
 }
 
-// Select chooses options, by their text or value, in a <select> or a custom dropdown.
+// Select chooses options, by their text or value, in a <select>, a field with a <datalist> or a custom dropdown.
 func (s *Session) Select(ctx context.Context, target Element, values ...string) (Reply, error) {
 	return s.actOn(ctx, target, func(c *call, e snapshot.Element) (string, error) {
 		chosen, err := c.choose(e, values)
@@ -152,6 +181,8 @@ func (c *call) choose(e snapshot.Element, values []string) (chosen []snapshot.Op
 		return c.chooseInSelect(e, values)
 	case len(values) == 0:
 		return nil, ErrInvalid.With("give the option to choose")
+	case e.Suggests:
+		return c.chooseSuggestion(e, values)
 	}
 	for _, value := range values {
 		option, err := c.chooseInDropdown(e, value)
@@ -166,6 +197,9 @@ func (c *call) choose(e snapshot.Element, values []string) (chosen []snapshot.Op
 func (c *call) chooseInSelect(e snapshot.Element, values []string) (chosen []snapshot.Option, err error) {
 	if len(values) != 1 && !e.Multiple {
 		return nil, ErrRefused.With("%v takes one option, not %d", e, len(values))
+	}
+	if err := c.checkUncovered(e); err != nil {
+		return nil, err
 	}
 	action, options := engine.Action{Kind: engine.Select, Target: e.ID}, c.page.Options(e.ID)
 	for _, value := range values {
@@ -186,6 +220,24 @@ func (c *call) chooseInSelect(e snapshot.Element, values []string) (chosen []sna
 		}
 	}
 	return chosen, nil
+}
+
+// chooseSuggestion fills a field with an option of its <datalist>.
+func (c *call) chooseSuggestion(e snapshot.Element, values []string) ([]snapshot.Option, error) {
+	if len(values) != 1 {
+		return nil, ErrRefused.With("%v takes one option, not %d", e, len(values))
+	}
+	// A page may look its suggestions up as the text comes.
+	if c.page.Options(e.ID) == nil {
+		if err := c.fill(e, values[0]); err != nil {
+			return nil, err
+		}
+	}
+	option, err := snapshot.Choose(c.page.Options(e.ID), values[0])
+	if err != nil {
+		return nil, fmt.Errorf("%w. They are only suggestions: browse_fill takes any text", err)
+	}
+	return []snapshot.Option{option}, c.fill(e, option.Value)
 }
 
 // chooseInDropdown does what a person does: open the list, type if it filters, and click the option.

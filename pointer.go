@@ -186,7 +186,7 @@ func (s *Session) Drag(ctx context.Context, source, destination Element) (Reply,
 		if err = cmp.Or(e.Operable(), err); err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("Dragged %v onto %v", e, to), c.execute(engine.Action{Kind: engine.Drag, Target: e.ClickTarget, Destination: to.ID})
+		return c.drag(fmt.Sprintf("%v onto %v", e, to), engine.Action{Kind: engine.Drag, Target: e.ClickTarget, Destination: to.ID})
 	})
 }
 
@@ -199,8 +199,21 @@ func (s *Session) DragBy(ctx context.Context, source Element, by Point) (Reply, 
 		if err := e.Operable(); err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("Dragged %v by (%g, %g)", e, by.X, by.Y), c.execute(engine.Action{Kind: engine.Drag, Target: e.ClickTarget, X: by.X, Y: by.Y})
+		return c.drag(fmt.Sprintf("%v by (%g, %g)", e, by.X, by.Y), engine.Action{Kind: engine.Drag, Target: e.ClickTarget, X: by.X, Y: by.Y})
 	})
+}
+
+// drag returns its summary. A list may sort itself during a drag and accept no drop, so that is a failure only if nothing changed.
+func (c *call) drag(what string, action engine.Action) (string, error) {
+	before := c.page
+	if taken, err := c.offer(action); taken || err != nil {
+		return "Dragged " + what, err
+	}
+	page, err := c.capture()
+	if err == nil && page.Changes(before, 0) == snapshot.NothingChanged {
+		err = ErrRefused.With("the page accepts no drop of %s: choose another destination", what)
+	}
+	return "Tried to drag " + what + ", but the page did not accept the drop", err
 }
 
 // Box replies with the position and size of an element, in the viewport and in the page.

@@ -127,6 +127,9 @@ func (c *call) fillSecret(field snapshot.Element, entry vault.Entry, what string
 	case !field.Password && !place.TakesToken:
 		return c.refuse(entry, ErrBlocked.With("%v is neither a password field nor named for a token or a key, so it gets no token", field))
 	}
+	if err := c.checkUncovered(field); err != nil {
+		return err
+	}
 	if err := c.release(entry, what, value, place.Origin); err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ bin.ondragover = event => event.preventDefault()
 document.ondrop = event => log.push('dropped on ' + event.target.id)</script>`, func(t *testing.T, c *testkit.Client) {
 		c.Call("browse_click_at", testkit.Args{"x": 66, "y": 18})
 		c.Call("browse_drag", testkit.Args{"selector": "#handle", "dx": 300})
-		c.Call("browse_drag", testkit.Args{"selector": "#card", "to_selector": "#wall"})
+		testkit.Has(t, c.Refused("browse_drag", testkit.Args{"selector": "#card", "to_selector": "#wall"}), "accepts no drop")
 		c.Call("browse_drag", testkit.Args{"selector": "#card", "to_selector": "#bin"})
 		testkit.Has(t, evaluate(c, "[document.querySelector('input').value, ...log].join()"),
 			"25,change,up at 350,lost,ended by none,dropped on bin,ended by move")

@@ -51,6 +51,7 @@ const (
 	CloseTab                            // without asking the page or telling the Host, which may keep the tab for another engine
 	Emulate                             // make Settings hold for the tab, and for those that are opened later
 	RereadStorage                       // take in the changes that others have made to the Host's web storage
+	DropFiles                           // Files on Target, as from a file manager
 )
 
 // Button is a mouse button, numbered as in MouseEvent.button.

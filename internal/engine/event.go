@@ -31,4 +31,5 @@ const (
 	FormInvalid                        // the control Node stopped a submission, with the message Text
 	FileChooser                        // a click opened the file chooser of the input Node
 	Crashed                            // Text says how the page's process ended between calls
+	NotTaken                           // the page did not accept a drop, or an Upload's click opened no file chooser
 )

@@ -20,7 +20,8 @@ type View struct {
 	// they can name a control.
 	Nodes []Node
 	// Styles is indexed by Node.Style. Styles[0] has Display "none", and stands for every node that
-	// is not rendered: inside display: none, a closed <details>, or content-visibility: hidden.
+	// is not rendered: inside display: none or content-visibility: hidden. What a closed <details>
+	// holds has the styles that it would have if that were open.
 	Styles []Style
 }
 

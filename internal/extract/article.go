@@ -35,7 +35,7 @@ func Whole(view *engine.View) *Article {
 }
 
 func read(view *engine.View, choose func(*page) int32) *Article {
-	tree := snapshot.Read(view)
+	tree := snapshot.ReadUnfolded(view)
 	if view.PlainText || len(view.Nodes) == 0 {
 		if feed := feedIn(view.URL, tree.PlainText()); feed != nil {
 			return feed

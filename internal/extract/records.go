@@ -26,7 +26,7 @@ type Field struct {
 // Records returns a row for each visible item that has any field. Without items, each is the largest
 // part of the page that has just one element of the first field.
 func Records(view *engine.View, items []engine.NodeID, fields []Field) Table {
-	tree := snapshot.Read(view)
+	tree := snapshot.ReadUnfolded(view)
 	places := make(map[engine.NodeID]int32, len(view.Nodes))
 	for i := range view.Nodes {
 		places[view.Nodes[i].ID] = int32(i)

@@ -20,7 +20,7 @@ type Table struct {
 
 // Tables returns the visible tables and ARIA grids of a page that hold data, in reading order.
 func Tables(view *engine.View) []Table {
-	r := renderer{page: measure(snapshot.Read(view)), plain: true}
+	r := renderer{page: measure(snapshot.ReadUnfolded(view)), plain: true}
 	var tables []Table
 	for i := int32(0); i < int32(len(r.Nodes)); i++ {
 		rows := r.Rows(i)

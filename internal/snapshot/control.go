@@ -162,7 +162,11 @@ func (t *Tree) findControls() {
 		case t.isControl(i) && t.onlyWraps(i):
 			t.facts[i].role = noRole
 		case node.Kind == engine.ElementNode && !t.isControl(i) && t.isClickable(i) && !t.isEmptyLink(i):
-			t.facts[i].role = roleClickable
+			if t.listensForItems(i) {
+				t.offerItems(i)
+			} else {
+				t.facts[i].role = roleClickable
+			}
 		}
 		passed := t.facts[i].marks & (hasText | hasControl | showsInside)
 		if t.isControl(i) {
@@ -229,7 +233,8 @@ func (t *Tree) visibleLabel(i int32) int32 {
 func (t *Tree) isClickable(i int32) bool {
 	node, style := &t.Nodes[i], t.Style(i)
 	pointer := style.Pointer && !t.Style(t.Parent(i)).Pointer
-	if !pointer && node.Flags&engine.ClickListener == 0 || !t.Visible(i) || t.is(i, inControl) || style.NoPointerEvents {
+	draggable := t.isDraggable(i)
+	if !pointer && !draggable && node.Flags&engine.ClickListener == 0 || !t.Visible(i) || t.is(i, inControl) || style.NoPointerEvents {
 		return false
 	}
 	switch node.Tag {
@@ -245,9 +250,52 @@ func (t *Tree) isClickable(i int32) bool {
 	}
 	if t.is(i, hasControl) {
 		// A listener above controls is nearly always there on their behalf.
-		return t.is(i, hasText) && (style.Pointer || node.Tag == "tr" || node.Tag == "li")
+		return t.is(i, hasText) && (style.Pointer || draggable || node.Tag == "tr" || node.Tag == "li")
 	}
-	return style.Pointer || t.Has(i, "onclick") || !t.isAppRoot(i)
+	return style.Pointer || draggable || t.Has(i, "onclick") || !t.isAppRoot(i)
+}
+
+// isDraggable leaves out pictures and links, which can be dragged on any page.
+func (t *Tree) isDraggable(i int32) bool {
+	return t.isTrue(i, "draggable") && t.Nodes[i].Tag != "img" && t.Nodes[i].Tag != "a"
+}
+
+// listensForItems reports whether a clickable element is a list of like items, whose listener serves each of them,
+// as that of a sortable list does. A card has parts that differ, or shows by its cursor that it is one thing.
+func (t *Tree) listensForItems(i int32) bool {
+	tag := t.Nodes[i].Tag
+	isList := tag == "ul" || tag == "ol" || tag == "tbody" || t.ARIARole(i) == "list"
+	if t.is(i, hasControl) || t.isDraggable(i) || !isList && t.Style(i).Pointer {
+		return false
+	}
+	firstClass := func(item int32) string {
+		class, _, _ := strings.Cut(strings.TrimSpace(t.Attr(item, "class")), " ")
+		return class
+	}
+	first, items := none, 0
+	for item := range t.Children(i) {
+		if !t.is(item, hasText) {
+			continue
+		}
+		if first == none {
+			first = item
+		}
+		if t.Nodes[item].Kind != engine.ElementNode || !isList && (t.Flow(item) == Inline || t.Nodes[item].Tag == "p" ||
+			t.Nodes[item].Tag != t.Nodes[first].Tag || firstClass(item) != firstClass(first)) {
+			return false
+		}
+		items++
+	}
+	return items > 2 || items == 2 && (isList || firstClass(first) != "")
+}
+
+func (t *Tree) offerItems(list int32) {
+	for item := range t.Children(list) {
+		if t.is(item, hasText) {
+			t.facts[item].role = roleClickable
+		}
+	}
+	t.facts[list].marks = t.facts[list].marks&^hasText | hasControl
 }
 
 // isAppRoot reports whether an element is all that its page shows, as the root that a framework listens on is.

@@ -65,6 +65,8 @@ func (p *Page) appendValue(out []byte, i int32, ref Ref, whole bool) []byte {
 	}
 	if p.Nodes[i].Tag == "select" {
 		out = p.appendOptions(out, p.selectOptions(i), ref, whole)
+	} else if suggestions := p.suggestions(i); suggestions != nil {
+		out = p.appendOptions(out, suggestions, ref, whole)
 	}
 	return out
 }
@@ -137,6 +139,7 @@ func (t *Tree) appendStates(out []byte, i int32) []byte {
 		state(t.isTrue(i, "aria-invalid"), "invalid")
 		state(t.isReadOnly(i), "readonly")
 	}
+	state(r == roleClickable && t.isDraggable(i), "draggable")
 	state(t.isDisabled(i) || t.is(i, inert), "disabled")
 	return out
 }
@@ -170,7 +173,35 @@ func (t *Tree) selectOptions(i int32) []Option {
 	return options
 }
 
-// Options returns the options of a <select>, or those that a custom dropdown shows now.
+func (t *Tree) datalist(input int32) int32 {
+	if id := t.Attr(input, "list"); id != "" && t.Nodes[input].Tag == "input" && t.takesText(input) && !t.isPassword(input) {
+		if list := t.byID(input, id); list != none && t.Nodes[list].Tag == "datalist" {
+			return list
+		}
+	}
+	return none
+}
+
+// suggestions returns the options of an input's <datalist>. A label starts with the value, since that is what the field gets.
+func (t *Tree) suggestions(input int32) (options []Option) {
+	list := t.datalist(input)
+	if list == none {
+		return nil
+	}
+	for _, option := range t.selectOptions(list) {
+		if value := Words(option.Value); value != "" && !option.Disabled {
+			if option.Label == "" || option.Label == value {
+				option.Label = value
+			} else {
+				option.Label = value + " (" + option.Label + ")"
+			}
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// Options returns the options of a <select> or a <datalist>, or those that a custom dropdown shows now.
 func (p *Page) Options(id engine.NodeID) []Option {
 	i := p.index(id)
 	if i == none {
@@ -178,6 +209,9 @@ func (p *Page) Options(id engine.NodeID) []Option {
 	}
 	if p.Nodes[i].Tag == "select" {
 		return p.selectOptions(i)
+	}
+	if p.datalist(i) != none {
+		return p.suggestions(i)
 	}
 	popups := append(append(p.referenced(i, "aria-controls"), p.referenced(i, "aria-owns")...), i)
 	for _, popup := range popups {

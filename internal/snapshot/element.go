@@ -25,6 +25,8 @@ type Element struct {
 	Inert                        bool
 	Editable, Password, Multiple bool
 	Checkable, Checked           bool
+	// Suggests says that it has a <datalist>, and FeedsEditor that it takes the keys for an editor that draws its own text.
+	Suggests, FeedsEditor bool
 
 	behindModal bool
 	hint        string
@@ -86,6 +88,7 @@ func (p *Page) element(i int32) Element {
 		Editable: p.takesText(i) || p.Closest(i, p.isEditingHost) != none, Password: p.isPassword(i),
 		Multiple:  p.Has(i, "multiple") || p.isTrue(i, "aria-multiselectable"),
 		Checkable: r.checkable(), Checked: p.checkedState(i) == "true",
+		Suggests: p.datalist(i) != none, FeedsEditor: !p.Visible(i) && p.feedsEditor(i),
 	}
 	if r == noRole {
 		e.Name = Clip(p.VisibleText(i), titleBytes)
@@ -169,7 +172,7 @@ func (t *Tree) isOffered(i int32) bool { return t.isControl(i) && !t.is(i, behin
 // Focused returns the element that has the focus.
 func (p *Page) Focused() (Element, bool) {
 	for i := p.size() - 1; i > 0; i-- { // the innermost, where a frame has it too
-		if tag := p.Nodes[i].Tag; p.hasFocus(i) && tag != "body" && tag != "html" {
+		if tag := p.Nodes[i].Tag; p.hasFocus(i) && (tag != "body" && tag != "html" || p.isEditingHost(i)) {
 			return p.element(i), true
 		}
 	}

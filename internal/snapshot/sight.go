@@ -32,6 +32,9 @@ func (t *Tree) sight(i, parent int32) marks {
 	if node.Style == 0 || style.Display == "none" || t.holdsNoContent(parent) {
 		return inherited | unrendered
 	}
+	if inherited&folded != 0 || t.Nodes[parent].Tag == "details" && t.isFolded(i, parent) {
+		return inherited | unrendered | folded
+	}
 	// Of all ways to be unrendered, only visibility can be undone by a descendant.
 	if inherited&unrendered != 0 && t.Nodes[parent].Style != 0 && isInvisible(t.Style(parent)) {
 		inherited &^= unrendered
@@ -46,6 +49,21 @@ func (t *Tree) sight(i, parent int32) marks {
 		return inherited
 	}
 	return t.boxSight(i, style, inherited)
+}
+
+// isFolded reports whether a <details> keeps one of its children out of sight.
+func (t *Tree) isFolded(i, details int32) bool {
+	if t.Has(details, "open") || t.unfolds && (t.Nodes[i].Kind == engine.TextNode || !floats(t.Style(i))) {
+		return false
+	}
+	if t.Nodes[i].Tag == "summary" {
+		for child := range t.Children(details) {
+			if t.Nodes[child].Tag == "summary" {
+				return child != i
+			}
+		}
+	}
+	return true
 }
 
 func isInvisible(style *engine.Style) bool {

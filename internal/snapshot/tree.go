@@ -17,9 +17,10 @@ type Tree struct {
 	View  *engine.View
 	Nodes []engine.Node
 
-	facts  []facts
-	ids    map[string][]int32 // built on first use
-	labels map[int32][]int32  // control -> its <label> elements
+	unfolds bool // see ReadUnfolded
+	facts   []facts
+	ids     map[string][]int32 // built on first use
+	labels  map[int32][]int32  // control -> its <label> elements
 
 	baseText string // of the last document that a URL was resolved in
 	base     *url.URL
@@ -48,14 +49,20 @@ const (
 	hasText                       // has visible text outside the controls it holds
 	hasControl                    // a descendant is a control
 	inControl                     // an ancestor is a native or ARIA control
+	folded                        // in a closed <details>
 	muted                         // its text is said as the name of a control
 
 	unseen = unrendered | concealed | cropped
 )
 
 // Read works out what a person can see of a view.
-func Read(view *engine.View) *Tree {
-	t := &Tree{View: view, Nodes: view.Nodes, facts: make([]facts, len(view.Nodes))}
+func Read(view *engine.View) *Tree { return read(view, false) }
+
+// ReadUnfolded is Read for a reader who opens every <details>, but those that are menus.
+func ReadUnfolded(view *engine.View) *Tree { return read(view, true) }
+
+func read(view *engine.View, unfolds bool) *Tree {
+	t := &Tree{unfolds: unfolds, View: view, Nodes: view.Nodes, facts: make([]facts, len(view.Nodes))}
 	parent := none
 	for i := range t.size() {
 		for parent != none && t.Nodes[parent].End <= i {

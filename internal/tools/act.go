@@ -97,7 +97,7 @@ func actTools() []*Tool {
 				return s.Press(ctx, in.Element(), in.Key)
 			}).is(core).about("keyboard shortcut hotkey hit escape enter ctrl"),
 
-		tool("browse_upload_file", "Give a file to a file input, or to the button that opens a file chooser.",
+		tool("browse_upload_file", "Give a file to a file input, a button that opens a file chooser, or a drop zone.",
 			func(ctx context.Context, s *wraith.Session, in uploadInput) (wraith.Reply, error) {
 				return s.Upload(ctx, in.Element(), in.FilePath...)
 			}).is(core).about("attach attachment document photo local disk"),

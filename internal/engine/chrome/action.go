@@ -83,6 +83,8 @@ func (t *tab) actOn(ctx context.Context, target element, action engine.Action) e
 		return script("choose", options)
 	case engine.Upload:
 		return t.upload(ctx, target, action.Files)
+	case engine.DropFiles:
+		return t.dropFiles(ctx, target, action.Files)
 	case engine.Submit:
 		return script("submit")
 	case engine.Focus:

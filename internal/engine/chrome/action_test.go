@@ -66,7 +66,8 @@ func TestFileChooserAndDownloads(t *testing.T) {
 	upload := engine.Action{Kind: engine.Upload, Files: []engine.File{{Name: "ä b.txt", Data: []byte("sent")}}}
 	d.do("button", upload)
 	d.is("f.files[0].name + await f.files[0].text()", "ä b.txtsent")
-	d.fails(d.try("p", upload), engine.ErrRefused, "no file chooser")
+	d.do("p", upload)
+	d.reported(engine.NotTaken, "")
 
 	d.click("a")
 	if data, err := os.ReadFile(d.reported(engine.Downloaded, "made.txt").Text); string(data) != "made here" {

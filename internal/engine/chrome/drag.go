@@ -126,5 +126,19 @@ func (h *dragHand) release(ctx context.Context, at point) error {
 	if err := h.carry(ctx, "dragOver", at); err != nil {
 		return err
 	}
-	return h.carry(ctx, "drop", at)
+	documents := h.documents()
+	for _, d := range documents {
+		_ = d.call(ctx, nil, "watchDrop") // one that is gone gets no drop
+	}
+	if err := h.carry(ctx, "drop", at); err != nil {
+		return err
+	}
+	for _, d := range documents {
+		var dropped bool
+		if err := d.call(ctx, &dropped, "wasDropped"); dropped || err != nil {
+			return err
+		}
+	}
+	h.reportNotTaken()
+	return nil
 }

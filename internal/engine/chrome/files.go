@@ -91,12 +91,35 @@ func (t *tab) upload(ctx context.Context, target element, files []engine.File) e
 	open, d := t.takeChooser()
 	switch {
 	case d == nil:
-		return engine.ErrRefused.With("the element is no file input, and a click on it opened no file chooser: name the control that does")
+		t.reportNotTaken()
+		return nil
 	case len(files) > 1 && !open.multiple:
 		return engine.ErrRefused.With("the file chooser takes one file: upload them one at a time")
 	}
 	return devtools.Do(ctx, d.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: open.input})
 }
+
+// dropFiles makes the drag's events by script. Chrome would open the file of a real drop that a page leaves alone.
+func (t *tab) dropFiles(ctx context.Context, target element, files []engine.File) error {
+	paths, err := t.writeUploads(files)
+	if err != nil {
+		return err
+	}
+	carrier, err := target.start("newFileCarrier", false).object(ctx)
+	if err == nil {
+		err = devtools.Do(ctx, target.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: carrier.ObjectID})
+	}
+	var taken bool
+	if err == nil {
+		err = target.call(ctx, &taken, "dropFiles", carrier.ObjectID)
+	}
+	if err == nil && !taken {
+		t.reportNotTaken()
+	}
+	return err
+}
+
+func (t *tab) reportNotTaken() { t.locked(func() { t.report(engine.Event{Kind: engine.NotTaken}) }) }
 
 // writeUploads puts files where Chrome can read them, which it does only when the page sends them.
 func (v *visit) writeUploads(files []engine.File) ([]string, error) {

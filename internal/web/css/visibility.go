@@ -25,6 +25,21 @@ func Visibility(element *dom.Node) *engine.Style {
 	return s
 }
 
+// Unfolded is Visibility for an element or a text in a closed <details>, as if that were open. The caller
+// knows that the node's parent would then be rendered.
+func Unfolded(node *dom.Node) *engine.Style {
+	d := Of(node.Document())
+	parent := d.style(d.flatParent(node), visibilityTier)
+	switch inherited := parent.engineStyle(); {
+	case parent.skipsContents:
+		return &unrenderedStyle
+	case !node.IsElement():
+		return inherited
+	}
+	markStyled(node)
+	return d.style(node, visibilityTier).engineStyle()
+}
+
 func isSliver(size engine.Length) bool { return size.Known && size.Px <= 1 }
 
 // grown forgets the size that a flex item only starts from, as in "height: 0; flex: auto; overflow: hidden".

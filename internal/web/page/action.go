@@ -67,7 +67,7 @@ func (t *Tab) Finish() error {
 	}
 	failure := t.failure
 	if t.input.files != nil {
-		failure = engine.ErrRefused.With("the element was clicked, but opened no file chooser: give the file input or its button")
+		t.Top.Window.Report(engine.Event{Kind: engine.NotTaken})
 	} else if left := utf8.RuneCountInString(t.input.untyped); left > 0 {
 		failure = engine.ErrTimeout.With("the page was too slow, and the last %d characters were not typed: use browse_fill", left)
 	}
@@ -115,7 +115,9 @@ func (t *Tab) actOn(target *dom.Node, action engine.Action) error {
 	case engine.Select:
 		return t.choose(target, action.Options)
 	case engine.Upload:
-		return t.upload(target, action.Files)
+		return t.upload(target, filesOf(action.Files))
+	case engine.DropFiles:
+		return t.dropFiles(target, filesOf(action.Files))
 	case engine.Submit:
 		return submit(target)
 	case engine.Focus:
@@ -240,11 +242,15 @@ func (t *Tab) choose(list *dom.Node, ids []engine.NodeID) error {
 	return nil
 }
 
-func (t *Tab) upload(target *dom.Node, chosen []engine.File) error {
+func filesOf(chosen []engine.File) []*fileapi.File {
 	files := make([]*fileapi.File, len(chosen))
 	for i, file := range chosen {
 		files[i] = fileapi.NewFile(file.Data, file.Name, file.Type, file.Modified.UnixMilli())
 	}
+	return files
+}
+
+func (t *Tab) upload(target *dom.Node, files []*fileapi.File) error {
 	if html.InputType(target) == "file" {
 		html.SetFilesAsUser(target, files)
 		return nil

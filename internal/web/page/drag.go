@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -36,6 +37,7 @@ type drag struct {
 	transfer        *fileapi.DataTransfer
 	source, current *dom.Node
 	operation       string
+	fromOutside     bool // source is then the element that the files are meant for
 }
 
 // drag drags an element onto another or, without one, by an offset.
@@ -129,8 +131,9 @@ func (d *drag) begin() {
 }
 
 func (d *drag) dragOver(hit *dom.Node) {
-	d.transfer.DropEffect = "none"
-	d.fireDrag(d.source, "drag", nil)
+	if d.transfer.DropEffect = "none"; !d.fromOutside {
+		d.fireDrag(d.source, "drag", nil)
+	}
 	allowed := ascii.Lower(d.transfer.EffectAllowed)
 	allows := func(effect string) bool {
 		return effect != "none" && (allowed == "all" || allowed == "uninitialized" || strings.Contains(allowed, effect))
@@ -165,12 +168,34 @@ func (d *drag) end() {
 		return
 	}
 	d.lift()
+	d.drop()
+	d.fireDrag(d.source, "dragend", nil)
+}
+
+// dropFiles drags files from outside the browser onto an element.
+func (t *Tab) dropFiles(target *dom.Node, files []*fileapi.File) error {
+	found, err := reach(target)
+	if err != nil {
+		return err
+	}
+	d := &drag{pointer: &t.input.pointer, tab: t, source: target, transfer: fileapi.NewDataTransfer(), fromOutside: true}
+	d.transfer.EffectAllowed = "all"
+	for _, file := range files {
+		_ = d.transfer.Items.Add(&fileapi.TransferItem{Type: file.Type, File: file}) // only a text can fail
+	}
+	d.place(found.at)
+	d.dragOver(cmp.Or(found.hit, target))
+	d.drop()
+	return nil
+}
+
+func (d *drag) drop() {
 	if d.transfer.DropEffect = d.operation; d.operation == "none" {
 		d.fireDrag(d.current, "dragleave", nil)
+		d.tab.Top.Window.Report(engine.Event{Kind: engine.NotTaken})
 	} else {
 		d.fireDrag(d.current, "drop", nil)
 	}
-	d.fireDrag(d.source, "dragend", nil)
 }
 
 // fireDrag reports whether the event went uncancelled. The target may be nil.

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	"wraith/internal/engine"
 	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
@@ -10,19 +12,30 @@ import (
 )
 
 // noteScroll keeps the viewport's position in the entry that the window is about to leave. It does not lay out, so a
-// position that is still to be worked out is not kept.
+// position that is still to be worked out lasts only as long as the window.
 func (w *Window) noteScroll() {
 	entry := w.Frame.entry
 	if entry == nil {
 		return
 	}
-	if entry.Scroll = nil; len(w.Frame.Tab.input.reveals) == 0 {
-		var at layout.Point
-		if w.tree != nil {
-			at = w.tree.ScrollPosition(w.Document.Node)
-		}
-		entry.Scroll = &engine.ScrollPosition{X: at.X, Y: at.Y}
+	var at layout.Point
+	if w.tree != nil {
+		at = w.tree.ScrollPosition(w.Document.Node)
 	}
+	entry.Scroll = nil
+	w.dueScrolls = slices.DeleteFunc(w.dueScrolls, func(due dueScroll) bool { return due.entry == entry })
+	if reveals := w.Frame.Tab.input.reveals; len(reveals) == 0 {
+		entry.Scroll = &engine.ScrollPosition{X: at.X, Y: at.Y}
+	} else {
+		w.dueScrolls = append(w.dueScrolls[max(0, len(w.dueScrolls)-maxHistory):], dueScroll{entry, at, slices.Clone(reveals)})
+	}
+}
+
+// dueScroll is where an entry was left: at a position, and then at what was still to be scrolled into view.
+type dueScroll struct {
+	entry   *historyEntry
+	from    layout.Point
+	reveals []reveal
 }
 
 // ManualScroll reports whether history.scrollRestoration is "manual".
@@ -41,6 +54,14 @@ func (w *Window) SetManualScroll(manual bool) {
 // It reports whether that takes the place of scrolling to the fragment.
 func (w *Window) restoreScroll() bool {
 	entry := w.Frame.entry
+	if i := slices.IndexFunc(w.dueScrolls, func(due dueScroll) bool { return due.entry == entry }); i >= 0 && !entry.ManualScroll {
+		due := w.dueScrolls[i]
+		ScrollTo(w.Document.Node, due.from)
+		for _, r := range due.reveals {
+			revealLater(r.element, r.inline, r.block)
+		}
+		return true
+	}
 	if entry.Scroll != nil && !entry.ManualScroll {
 		ScrollTo(w.Document.Node, layout.Point{X: entry.Scroll.X, Y: entry.Scroll.Y})
 	}

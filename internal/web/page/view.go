@@ -36,6 +36,7 @@ type viewBuilder struct {
 	browser *Browser
 	view    *engine.View
 	focused *dom.Node
+	folded  bool          // the walk is in a closed <details>
 	attrs   []engine.Attr // that the nodes' are cut from
 	shared  map[*engine.Style]int32
 	equal   map[engine.Style]int32
@@ -96,7 +97,9 @@ func (b *viewBuilder) addElement(w *Window, element *dom.Node, parentRendered bo
 		return
 	}
 	node := engine.Node{ID: b.browser.nodeID(element), Tag: element.LocalName()}
-	if parentRendered {
+	if parentRendered && b.folded {
+		node.Style = b.intern(css.Unfolded(element))
+	} else if parentRendered {
 		node.Style = b.intern(css.Visibility(element))
 	}
 	node.Flags, node.Text = b.stateOf(element)
@@ -109,7 +112,7 @@ func (b *viewBuilder) addElement(w *Window, element *dom.Node, parentRendered bo
 	if !isFrame(element) && ContentFrame(element) == nil {
 		b.addContents(w, element, node.Style)
 	} else if frame := ContentFrame(element); frame != nil {
-		b.addDocument(frame.Window, node.Style != 0)
+		b.addDocument(frame.Window, node.Style != 0 && css.Rendered(element))
 	}
 	b.close(at)
 }
@@ -121,19 +124,24 @@ func (b *viewBuilder) addContents(w *Window, element *dom.Node, style int32) {
 	}
 	b.addGenerated(before, style)
 	textStyle := int32(-1)
+	wasFolded, folds := b.folded, style != 0 && element.Is("details") && !element.HasAttr("open")
 	for child := range element.FlatChildren() {
+		if folds {
+			b.folded = wasFolded || !child.IsElement() || !css.Rendered(child)
+		}
 		switch {
 		case child.IsElement():
 			b.addElement(w, child, style != 0)
 		case child.IsText():
 			if textStyle < 0 {
-				if textStyle = 0; style != 0 && css.ShowsText(child) {
+				if textStyle = 0; style != 0 && (css.ShowsText(child) || b.folded && css.Unfolded(child).Display != "none") {
 					textStyle = style
 				}
 			}
 			b.open(engine.Node{Kind: engine.TextNode, Style: textStyle, Text: child.Data()})
 		}
 	}
+	b.folded = wasFolded
 	b.addGenerated(after, style)
 }
 

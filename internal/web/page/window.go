@@ -44,11 +44,12 @@ type Window struct {
 	unloading      bool
 	hidden         bool
 
-	realm    Realm
-	stopped  bool
-	attached map[reflect.Type]any
-	onClose  []func()
-	children []*Frame
+	realm      Realm
+	stopped    bool
+	attached   map[reflect.Type]any
+	onClose    []func()
+	children   []*Frame
+	dueScrolls []dueScroll
 
 	loading
 	scripts  scriptQueues

@@ -132,3 +132,25 @@ function watchDrag() {
 }
 const noteDrag = event => { dragStart = event }
 const dragBegan = () => !!dragStart && !dragStart.defaultPrevented
+
+let dropped = false
+function watchDrop() {
+  dropped = false
+  addEventListener('drop', noteDrop, true)
+}
+const noteDrop = () => { dropped = true }
+const wasDropped = () => dropped
+
+const newFileCarrier = () => Object.assign(document.createElementNS('http://www.w3.org/1999/xhtml', 'input'), { type: 'file', multiple: true })
+
+// dropFiles drops the files of an input on an element, and says whether the page accepted them.
+async function dropFiles(id, carrier) {
+  const { X: clientX, Y: clientY } = await reach(id), under = elementAt(clientX, clientY), dataTransfer = new DataTransfer()
+  for (const file of carrier.files) dataTransfer.items.add(file)
+  const cancels = type => !under.dispatchEvent(
+    new DragEvent(type, { dataTransfer, clientX, clientY, view: window, bubbles: true, cancelable: true, composed: true }))
+  cancels('dragenter')
+  const accepted = cancels('dragover')
+  cancels(accepted ? 'drop' : 'dragleave')
+  return accepted
+}

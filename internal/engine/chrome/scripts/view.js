@@ -53,7 +53,7 @@ function capture() {
     const root = shadowOf(element)
     const assigned = tag === 'slot' && element.assignedNodes?.()
 
-    let flags = element === active && tag !== 'body' ? Flag.focused : 0, text = ''
+    let flags = element === active && (tag !== 'body' || element.isContentEditable && document.hasFocus()) ? Flag.focused : 0, text = ''
     if (root || assigned) flags |= Flag.treeScope
     if (tag === 'input') {
       text = element.type === 'file' ? Array.from(element.files, file => file.name).join(', ') : element.value ?? ''
@@ -69,15 +69,13 @@ function capture() {
     numbers[at + 5] = names.length
     if (tag === 'iframe') return
 
-    let inner = style && (display === 'inline' || computed.contentVisibility !== 'hidden') ? style : 0
-    const summary = inner && tag === 'details' && !element.open && element.querySelector(':scope > summary')
-    if (tag === 'details' && !element.open) inner = 0
+    const inner = style && (display === 'inline' || computed.contentVisibility !== 'hidden') ? style : 0
     const outerGenerating = generating
     if (root) generating = null // the shadow tree's sheets can style the host and its children too
     const generates = inner && !childless.has(tag) && (generating?.has(element) ?? true)
     if (generates) generated(element, '::before', inner)
     if (assigned?.length) for (const child of assigned) visit(child, inner, inner !== 0)
-    else for (let child = firstChild(root ?? element); child; child = nextSibling(child)) visit(child, inner, inner !== 0 || child === summary)
+    else for (let child = firstChild(root ?? element); child; child = nextSibling(child)) visit(child, inner, inner !== 0)
     if (generates) generated(element, '::after', inner)
     generating = outerGenerating
     close(at)
