@@ -19,12 +19,12 @@ const (
 // Tidier returns garbage to the system whenever work has paused, which Go would put off for minutes. Its zero
 // value is ready for use, by any number of goroutines.
 type Tidier struct {
-	mu        sync.Mutex
-	working   int
-	rest      *time.Timer
-	justEnded bool
-	allocated uint64 // at the last time
-	seen      uint64 // at the last look
+	mu          sync.Mutex
+	working     int
+	pause, rest *time.Timer
+	justEnded   bool
+	allocated   uint64 // at the last time
+	seen        uint64 // at the last look
 }
 
 // Begin notes that a piece of work has started.
@@ -39,9 +39,19 @@ func (t *Tidier) End() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.working, t.justEnded = t.working-1, true; t.rest == nil {
-		t.rest = time.AfterFunc(restTime, t.tidy)
+		t.pause, t.rest = time.AfterFunc(pauseTime, t.collect), time.AfterFunc(restTime, t.tidy)
 	} else {
+		t.pause.Reset(pauseTime)
 		t.rest.Reset(restTime)
+	}
+}
+
+func (t *Tidier) collect() {
+	t.mu.Lock()
+	paused := t.working == 0
+	t.mu.Unlock()
+	if paused {
+		collectEarly()
 	}
 }
 

@@ -53,6 +53,7 @@ func becomeWorker(create newInner) {
 		engines: map[uint32]inner{}, calls: map[uint64]context.CancelFunc{}, inflows: map[uint64]*inflow{},
 	}
 	s.watchdog.resident = residentMeter()
+	footprint.MakeRoomForPages()
 	footprint.ReleaseStartupCode()
 	_, _ = confine() // as far as it goes; Sandbox tells a person
 	_, err := io.WriteString(out, greeting)
