@@ -2,6 +2,7 @@ package footprint
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -11,21 +12,29 @@ import (
 
 const (
 	pauseTime = 20 * time.Millisecond
-	pageRoom  = 4 << 20
+	smallHeap = 4 << 20
+	liveBytes = "/gc/heap/live:bytes"
 )
 
-// ballast counts as live, which raises the collector's goal. It is never touched, and so takes no memory.
-var ballast []byte
+// MakeRoomForPages lets a small heap triple, and reach 8 MB, before Go collects it. It looks again after each collection.
+func MakeRoomForPages() {
+	percent := 100
+	if read(liveBytes) < smallHeap {
+		percent = 200
+	}
+	debug.SetGCPercent(percent)
+	runtime.AddCleanup(new(*byte), func(struct{}) { MakeRoomForPages() }, struct{}{})
+}
 
-// MakeRoomForPages lets the heap grow by a small page more before it is collected.
-func MakeRoomForPages() { ballast = make([]byte, pageRoom) }
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
 
 // collectEarly collects once the heap is a quarter of the way to Go's next collection.
 func collectEarly() {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/goal:bytes"}}
-	metrics.Read(samples)
-	live, now, goal := samples[0].Value.Uint64(), samples[1].Value.Uint64(), samples[2].Value.Uint64()
-	if 4*now >= 3*live+goal {
+	if 4*read("/memory/classes/heap/objects:bytes") >= 3*read(liveBytes)+read("/gc/heap/goal:bytes") {
 		runtime.GC()
 	}
 }

@@ -3,7 +3,6 @@ package footprint
 
 import (
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -56,9 +55,7 @@ func (t *Tidier) collect() {
 }
 
 func (t *Tidier) tidy() {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	if t.isDue(sample[0].Value.Uint64()) {
+	if t.isDue(read("/gc/heap/allocs:bytes")) {
 		debug.FreeOSMemory()
 	}
 }
