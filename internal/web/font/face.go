@@ -77,18 +77,28 @@ func parse(file opentype.Resource, index int) (*Face, error) {
 	return f, nil
 }
 
-// renamed is a font file with another table directory.
-type renamed struct {
+// headed is a font file whose start, with the table directory, is in memory.
+type headed struct {
 	io.ReaderAt
-	directory []byte
+	head []byte
 }
 
-func (r renamed) ReadAt(into []byte, at int64) (int, error) {
-	n, err := r.ReaderAt.ReadAt(into, at)
-	if at < int64(len(r.directory)) {
-		copy(into[:n], r.directory[at:])
+func (h headed) ReadAt(into []byte, at int64) (int, error) {
+	n := copy(into, h.head[min(at, int64(len(h.head))):])
+	if n == len(into) {
+		return n, nil
 	}
-	return n, err
+	rest, err := h.ReaderAt.ReadAt(into[n:], at+int64(n))
+	return n + rest, err
+}
+
+func (h headed) resource() opentype.Resource { return io.NewSectionReader(h, 0, 1<<31) }
+
+// withHeadRead saves the parsers a system call for each entry of a file's directory.
+func withHeadRead(file io.ReaderAt) opentype.Resource {
+	head := make([]byte, 1<<10)
+	n, _ := file.ReadAt(head, 0) // a failure comes again when the rest is read
+	return headed{file, head[:n]}.resource()
 }
 
 // withoutOutlines hides the outlines and glyph names of a TrueType file whose directory is known to be sound.
@@ -103,7 +113,7 @@ func withoutOutlines(file io.ReaderAt) opentype.Resource {
 			directory[at+3] = '_'
 		}
 	}
-	return io.NewSectionReader(renamed{file, directory}, 0, 1<<31)
+	return headed{file, directory}.resource()
 }
 
 func (f *Face) measure(loader *opentype.Loader) {

@@ -69,6 +69,8 @@ func (s *Source) splitsASCII() bool {
 type Set struct {
 	defined map[string][]*Source
 	stacks  map[stackKey]*stack
+	// anticipated says that Anticipate was called.
+	anticipated bool
 }
 
 type stackKey struct {
@@ -84,6 +86,23 @@ func (s *Set) Define(sources []*Source) {
 		family := strings.ToLower(source.Family)
 		s.defined[family] = append(s.defined[family], source)
 	}
+}
+
+// Anticipate has another goroutine read the regular and bold faces of the first list of families that it is given,
+// which is that of a page's body, while layout builds its boxes.
+func (s *Set) Anticipate(families []string) {
+	if s.anticipated {
+		return
+	}
+	s.anticipated = true
+	if len(families) == 0 || s.defined[strings.ToLower(families[0])] != nil {
+		return
+	}
+	go func() {
+		for _, weight := range [...]float64{700, 400} {
+			new(Set).Font(Description{Families: families, Weight: weight})
+		}
+	}()
 }
 
 // Font returns the font for a description.

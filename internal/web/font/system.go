@@ -192,7 +192,7 @@ func (f *systemFile) read(use func(index int, loader *opentype.Loader)) {
 		return
 	}
 	defer file.Close()
-	loaders, _ := opentype.NewLoaders(file)
+	loaders, _ := opentype.NewLoaders(withHeadRead(file))
 	for i, loader := range loaders {
 		use(i, loader)
 	}
@@ -233,7 +233,7 @@ func (f *systemFile) load(index int) (face *Face) {
 	if err != nil {
 		return nil
 	}
-	if face, _ = parse(file, index); face == nil || face.outlines == nil {
+	if face, _ = parse(withHeadRead(file), index); face == nil || face.outlines == nil {
 		file.Close()
 	}
 	return face

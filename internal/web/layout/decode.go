@@ -65,6 +65,7 @@ func (s *textStyle) decodeInherited(name string, v value.List) {
 	switch t := &v[0]; name {
 	case "font-family":
 		s.description.Families = Families(v)
+		s.tree.options.Fonts.Anticipate(s.description.Families)
 	case "font-weight":
 		s.description.Weight = t.Number
 	case "font-style":
