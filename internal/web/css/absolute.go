@@ -16,12 +16,20 @@ const (
 	maxFontSize       = 10000
 )
 
+// Chrome's sizes for the keywords in the family "monospace".
+var (
+	monospaceSizes       = [...]float64{9, 10, 12, 13, 16, 20, 26, 39}
+	quirksMonospaceSizes = [...]float64{9, 9, 10, 13, 16, 20, 26, 40}
+)
+
 // fontSize is a font size, and the units that follow from it.
 type fontSize struct {
 	// base is the size where medium is 16px. If isRelative, it comes from a keyword by factors alone, and
 	// shrinks for the family "monospace".
 	base       float64
 	isRelative bool
+	// keyword counts from xx-small, which is 1, if a keyword alone gives the size.
+	keyword int
 	value.FontUnits
 }
 
@@ -39,7 +47,7 @@ func fontUnits(size float64, families value.List) value.FontUnits {
 
 func (c *Style) fontSize() *fontSize {
 	if c == nil {
-		return &fontSize{mediumFontSize, true, fontUnits(mediumFontSize, nil)}
+		return &fontSize{mediumFontSize, true, 0, fontUnits(mediumFontSize, nil)}
 	}
 	if c.font == nil && c.heritage != c {
 		c.font = c.heritage.fontSize()
@@ -52,12 +60,17 @@ func (c *Style) fontSize() *fontSize {
 		if v := c.specified(c.winners[i]); v != nil {
 			f.resize(&v[0], c.parentUnits())
 		} else if !c.inherits(c.winners[i]) {
-			f.base, f.isRelative = mediumFontSize, true
+			f.base, f.isRelative, f.keyword = mediumFontSize, true, 0
 		}
 	}
 	size, families := f.base, c.Get("font-family")
 	if f.isRelative && families.Keyword() == "monospace" {
 		size *= monospaceFontSize / float64(mediumFontSize)
+		if f.keyword > 0 && c.d.quirks() {
+			size = quirksMonospaceSizes[f.keyword-1]
+		} else if f.keyword > 0 {
+			size = monospaceSizes[f.keyword-1]
+		}
 	}
 	f.FontUnits = fontUnits(min(size, maxFontSize), families)
 	c.font = &f
@@ -66,7 +79,7 @@ func (c *Style) fontSize() *fontSize {
 
 // resize turns the parent's size into that which t asks for.
 func (f *fontSize) resize(t *value.Term, parent value.Context) {
-	switch {
+	switch f.keyword = 0; {
 	case t.Is("larger"):
 		f.base *= 1.2
 	case t.Is("smaller"):
@@ -74,7 +87,8 @@ func (f *fontSize) resize(t *value.Term, parent value.Context) {
 	case t.Is("math"):
 	case t.Kind == value.Keyword:
 		sizes := [...]float64{9, 10, 13, 16, 18, 24, 32, 48}
-		f.base, f.isRelative = sizes[syntax.WordIndex("xx-small x-small small medium large x-large xx-large xxx-large", t.Text)], true
+		index := syntax.WordIndex("xx-small x-small small medium large x-large xx-large xxx-large", t.Text)
+		f.base, f.isRelative, f.keyword = sizes[index], true, index+1
 	case t.In("em"):
 		f.base *= t.Number
 	case t.In("%"):

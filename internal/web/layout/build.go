@@ -375,9 +375,22 @@ func (build *builder) pseudo(element *dom.Node, pseudo css.Pseudo) {
 		t.counters.inFlow = t.counters.inFlow || varies
 		children = []*Box{child}
 	}
+	if at := imageIn(content); at >= 0 {
+		image := newBox(element, anonymousStyle(s, display{inlineLevel: true}), Replaced)
+		image.Pseudo, image.owner = pseudo, b
+		children = slices.Insert(children, min(at, len(children)), image)
+	}
 	t.adopt(b, children)
 	build.add(b)
 }
+
+// imageIn returns the place of the first image in a value of content, or -1.
+func imageIn(content value.List) int {
+	return slices.IndexFunc(content, func(term value.Term) bool { return term.Kind == value.URL })
+}
+
+// isGeneratedImage reports whether a box is the image in a pseudo-element. Like its text, it has the element as its Node.
+func (b *Box) isGeneratedImage() bool { return b.Kind == Replaced && b.Pseudo != css.Self }
 
 // fixedContent returns the text of a value of content, unless that depends on its place in the document.
 func fixedContent(content value.List) (text string, varies bool) {

@@ -232,7 +232,7 @@ func (d *displayer) box(b *Box, c context) {
 // decorate adds the items of a box's own rectangle, or of one of its fragments.
 func (d *displayer) decorate(item Item, c *context, to *[]Item) {
 	b := item.Box
-	if b.Node == nil || b.Style.hidden {
+	if b.Node == nil || b.Style.hidden || b.isGeneratedImage() {
 		return
 	}
 	if *to = append(*to, item); b.Style.isOutlined && d.paints {

@@ -33,6 +33,11 @@ const (
 func (t *Tree) natural(b *Box) Natural {
 	element := b.Node
 	switch {
+	case b.isGeneratedImage():
+		if content := b.Style.CSS.Get("content"); t.options.NaturalAt != nil && !t.isUnwinding() {
+			return t.options.NaturalAt(element, content[imageIn(content)].Text)
+		}
+		return Natural{}
 	case element.Namespace() == dom.SVG:
 		width, height, ratio := svg.NaturalSize(element)
 		return Natural{width, height, ratio, ImageReady}
@@ -94,7 +99,7 @@ func (b *Box) altWidth() float64 {
 }
 
 func (t *Tree) showsAltText(b *Box) bool {
-	return b.Node.Attr("alt") != "" && b.Control() == NoControl && t.natural(b).State == ImageBroken
+	return b.Node.Attr("alt") != "" && !b.isGeneratedImage() && b.Control() == NoControl && t.natural(b).State == ImageBroken
 }
 
 // replacedWidth returns the width of a replaced box for which that is auto, before its limits.

@@ -17,6 +17,8 @@ type Options struct {
 	Fonts *font.Set
 	// Natural is asked for the image of an <img>, <input type=image> or <video> when a box depends on it.
 	Natural func(element *dom.Node) Natural
+	// NaturalAt is asked for the image at an address that a pseudo-element of an element shows.
+	NaturalAt func(element *dom.Node, address string) Natural
 	// Scripting says that <noscript> and the content of <canvas> are not rendered.
 	Scripting bool
 }
@@ -128,6 +130,7 @@ func (t *Tree) Canvas() *Box {
 func (t *Tree) Invalidate(element *dom.Node) {
 	if b := t.boxes[element]; b != nil {
 		b.invalidate()
+		b.invalidateGenerated()
 	}
 }
 
@@ -135,6 +138,16 @@ func (t *Tree) Invalidate(element *dom.Node) {
 func (t *Tree) FontsChanged() {
 	t.fontEpoch++
 	t.viewport.invalidateAll()
+}
+
+// invalidateGenerated has the boxes of an element's pseudo-elements laid out again.
+func (b *Box) invalidateGenerated() {
+	for _, child := range b.children {
+		if child.Node == nil || child.Pseudo != css.Self {
+			child.invalidate()
+			child.invalidateGenerated()
+		}
+	}
 }
 
 func (b *Box) invalidateAll() {

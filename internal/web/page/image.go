@@ -135,6 +135,15 @@ func (w *Window) naturalSize(element *dom.Node) layout.Natural {
 		return layout.Natural{State: layout.ImagePending}
 	}
 	load, density := w.imageOf(element)
+	return w.sizeFor(element, load, density)
+}
+
+func (w *Window) naturalSizeAt(element *dom.Node, address string) layout.Natural {
+	return w.sizeFor(element, w.loadImage(address, Options{}), 1)
+}
+
+// sizeFor returns the size of an image, and has an element laid out again if that is still to come.
+func (w *Window) sizeFor(element *dom.Node, load *imageLoad, density float64) layout.Natural {
 	switch {
 	case load != nil && !load.done:
 		if load.sized == nil {

@@ -84,7 +84,9 @@ func (w *Window) staleLayout() *layout.Tree {
 		w.fitFrame()
 	}
 	if w.tree == nil {
-		w.tree = layout.New(w.Document, layout.Options{Fonts: &w.fonts.Set, Natural: w.naturalSize, Scripting: w.scripting()})
+		w.tree = layout.New(w.Document, layout.Options{
+			Fonts: &w.fonts.Set, Natural: w.naturalSize, NaturalAt: w.naturalSizeAt, Scripting: w.scripting(),
+		})
 	}
 	w.Fonts()
 	return w.tree

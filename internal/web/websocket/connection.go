@@ -24,6 +24,8 @@ const (
 	maxUndelivered = 64
 	// farewellTime is how long a page that goes away waits for a nearby server to see its socket closed.
 	farewellTime = 250 * time.Millisecond
+	// forgetTime follows that: Node counts a socket for a turn of its loop after it has answered, and nothing tells when that ends.
+	forgetTime = 15 * time.Millisecond
 )
 
 // outgoing is a message, or the end.
@@ -89,6 +91,7 @@ func (s *stream) Write(data []byte) (int, error) {
 func (c *connection) awaitEnd() {
 	select {
 	case <-c.lifetime.Done():
+		time.Sleep(forgetTime)
 	case <-time.After(farewellTime):
 	}
 }
