@@ -178,6 +178,7 @@ func (n *Node) attributeChanged(change AttrChange) {
 	doc := n.doc
 	doc.changes++
 	doc.version++
+	n.tellFollowers(func(c *Collection, element *Node) { c.attributeChanged(element, change.Name) })
 	if doc.observed {
 		n.queueRecord(MutationRecord{
 			Type: "attributes", AttributeName: change.LocalName(), AttributeNamespace: change.Namespace(),

@@ -41,13 +41,16 @@ type Document struct {
 	watchers []Watcher
 	inert    *Document // owns the contents of templates
 
-	ids        map[string]idEntry // of the document tree; nil until an ID is looked up
-	version    uint64
-	changes    uint64
-	observed   bool // some node has had a MutationObserver
-	hasShadows bool
-	ranges     weakSet[Range]
-	iterators  weakSet[NodeIterator]
+	ids         map[string]idEntry // of the document tree; nil until an ID is looked up
+	version     uint64
+	changes     uint64
+	touches     uint64
+	treeVersion uint64
+	followers   int  // the collections that follow its trees
+	observed    bool // some node has had a MutationObserver
+	hasShadows  bool
+	ranges      weakSet[Range]
+	iterators   weakSet[NodeIterator]
 }
 
 // NewDocument returns an empty HTML document at about:blank, whose elements behave as elements says.
@@ -83,8 +86,11 @@ func (d *Document) Watch(watcher Watcher) { d.watchers = append(d.watchers, watc
 // Version grows whenever a child list or an attribute changes in any tree of the document.
 func (d *Document) Version() uint64 { return d.version }
 
+// TreeVersion grows whenever a child list changes in any tree of the document.
+func (d *Document) TreeVersion() uint64 { return d.treeVersion }
+
 // Touch has live collections find their members again, after a change that they cannot see.
-func (d *Document) Touch() { d.version, d.changes = d.version+1, d.changes+1 }
+func (d *Document) Touch() { d.version, d.changes, d.touches = d.version+1, d.changes+1, d.touches+1 }
 
 // Changes grows with Version, and also when text or an element's state changes.
 func (d *Document) Changes() uint64 { return d.changes }

@@ -164,9 +164,11 @@ func (n *Node) link(node, child *Node) {
 		n.last = node
 	}
 	node.treeChanged(n)
+	node.tellFollowers((*Collection).inserted)
 }
 
 func (n *Node) unlink() {
+	n.tellFollowers((*Collection).removing)
 	parent := n.parent
 	if n.prev != nil {
 		n.prev.next = n.next
@@ -189,6 +191,7 @@ func (n *Node) unlink() {
 func (n *Node) treeChanged(parent *Node) {
 	doc := n.doc
 	doc.version++
+	doc.treeVersion++
 	doc.changes++
 	parent.lightChildrenChanged()
 	if parent.flags == 0 {
@@ -331,6 +334,9 @@ func (d *Document) Adopt(node *Node) {
 	d.observed, d.hasShadows = d.observed || old.observed, d.hasShadows || old.hasShadows
 	for each := node; each != nil; each = each.FollowingComposed(node) {
 		each.doc, each.Style = d, nil
+		for _, c := range slices.Backward(each.followers()) {
+			c.forget()
+		}
 		for i := range each.attrs {
 			if attr := each.attrs[i].Node(); attr != nil {
 				attr.doc = d
@@ -343,7 +349,7 @@ func (d *Document) Adopt(node *Node) {
 			definition.Adopted(each, old, d)
 		}
 	}
-	for live := range old.ranges.all() {
+	for _, live := range slices.Collect(old.ranges.all()) {
 		live.register()
 	}
 }

@@ -60,6 +60,7 @@ const (
 type rareData struct {
 	listeners  Listeners
 	observers  []*registration
+	followers  []*Collection // see follow.go
 	behaviour  any
 	shadow     *Shadow // on a host, and on its shadow root
 	slot       *Node   // that the node is assigned to

@@ -52,7 +52,7 @@ func (a *Agent) notify() {
 	slices.SortFunc(observers, func(x, y *MutationObserver) int { return cmp.Compare(x.order, y.order) })
 	for _, observer := range observers {
 		observer.pending = false
-		observer.unregister(func(each *registration) bool { return each.source != nil })
+		observer.unregister(&observer.removed, isTransient)
 		if records := observer.TakeRecords(); len(records) > 0 {
 			observer.Deliver(records)
 		}
@@ -90,7 +90,8 @@ type MutationObserver struct {
 	order   uint64
 	pending bool
 	records []*MutationRecord
-	nodes   weakSet[Node]
+	// nodes are those that it observes, and removed those that it does transiently.
+	nodes, removed weakSet[Node]
 }
 
 type registration struct {
@@ -121,7 +122,7 @@ func (o *MutationObserver) Observe(target *Node, options ObserverOptions) error 
 	}
 	for _, registered := range target.registrations() {
 		if registered.observer == o && registered.source == nil {
-			o.unregister(func(each *registration) bool { return each.source == registered })
+			o.unregister(&o.removed, func(each *registration) bool { return each.source == registered })
 			registered.options = options
 			return nil
 		}
@@ -133,20 +134,26 @@ func (o *MutationObserver) Observe(target *Node, options ObserverOptions) error 
 func (o *MutationObserver) register(node *Node, registered *registration) {
 	node.ensureRare().observers = append(node.registrations(), registered)
 	node.doc.observed = true
-	o.nodes.add(node)
+	if isTransient(registered) {
+		o.removed.add(node)
+	} else {
+		o.nodes.add(node)
+	}
 }
 
-func (o *MutationObserver) unregister(which func(*registration) bool) {
-	ours := func(each *registration) bool { return each.observer == o }
-	o.nodes.deleteFunc(func(node *Node) bool {
-		node.rare.observers = slices.DeleteFunc(node.rare.observers, func(each *registration) bool { return ours(each) && which(each) })
-		return !slices.ContainsFunc(node.rare.observers, ours)
+func isTransient(registered *registration) bool { return registered.source != nil }
+
+func (o *MutationObserver) unregister(nodes *weakSet[Node], which func(*registration) bool) {
+	nodes.deleteFunc(func(node *Node) bool {
+		node.rare.observers = slices.DeleteFunc(node.rare.observers, func(each *registration) bool { return each.observer == o && which(each) })
+		return !slices.ContainsFunc(node.rare.observers, func(each *registration) bool { return each.observer == o && isTransient(each) })
 	})
 }
 
 // Disconnect is MutationObserver.disconnect.
 func (o *MutationObserver) Disconnect() {
-	o.unregister(func(*registration) bool { return true })
+	o.unregister(&o.removed, isTransient)
+	o.unregister(&o.nodes, func(*registration) bool { return true })
 	o.records = nil
 }
 

@@ -76,19 +76,25 @@ func (r *Range) Set(start, end Point) {
 
 func (r *Range) register() {
 	if doc := r.start.Node.doc; doc != r.doc {
+		r.Release()
 		r.doc = doc
-		doc.ranges.deleteFunc(func(each *Range) bool { return each.doc != doc || each == r })
 		doc.ranges.add(r)
 	}
 }
 
-// Release stops the updates of a range that nobody can reach any more.
-func (r *Range) Release() { r.doc = nil }
+// Release stops the updates of a range, until it is set again. One that is merely dropped slows every change to
+// its document until it is collected.
+func (r *Range) Release() {
+	if r.doc != nil {
+		r.doc.ranges.deleteFunc(func(each *Range) bool { return each == r })
+		r.doc = nil
+	}
+}
 
 func (d *Document) boundaryPoints() iter.Seq[*Point] {
 	return func(yield func(*Point) bool) {
 		for r := range d.ranges.all() {
-			if r.doc == d && (!yield(&r.start) || !yield(&r.end)) {
+			if !yield(&r.start) || !yield(&r.end) {
 				return
 			}
 		}
@@ -96,8 +102,11 @@ func (d *Document) boundaryPoints() iter.Seq[*Point] {
 }
 
 func (d *Document) rangesBeforeInsert(parent, child *Node) {
+	if child == nil {
+		return
+	}
 	for point := range d.boundaryPoints() {
-		if child != nil && point.Node == parent && point.Offset > 0 && point.Offset > child.Index() {
+		if point.Node == parent && point.Offset > 0 && point.Offset > child.Index() {
 			point.Offset++
 		}
 	}
@@ -208,6 +217,9 @@ func (r *Range) SelectNodeContents(node *Node) error {
 
 // Clone is Range.cloneRange.
 func (r *Range) Clone() *Range { return NewRange(r.start, r.end) }
+
+// Released returns a copy that is not updated until it is set.
+func (r *Range) Released() *Range { return &Range{start: r.start, end: r.end} }
 
 func wrongDocument() error { return Throw("WrongDocumentError", "The two are not in the same tree.") }
 

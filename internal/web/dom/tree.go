@@ -52,13 +52,7 @@ func (n *Node) NextElementSibling() *Node { return elementFrom(n.next) }
 func (n *Node) PreviousElementSibling() *Node { return elementBackFrom(n.prev) }
 
 // ChildElementCount counts the children that are elements.
-func (n *Node) ChildElementCount() int {
-	count := 0
-	for child := elementFrom(n.first); child != nil; child = elementFrom(child.next) {
-		count++
-	}
-	return count
-}
+func (n *Node) ChildElementCount() int { return n.ChildElements().Length() }
 
 // ChildAt returns the child at an index, or nil.
 func (n *Node) ChildAt(index int) *Node {

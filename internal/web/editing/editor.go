@@ -46,7 +46,7 @@ func (e *Editor) begin() *edit {
 	if !editable || e.field() != nil {
 		return nil
 	}
-	return &edit{e, root, e.current.Clone()}
+	return &edit{e, root, e.current.Released()}
 }
 
 // apply changes the editing host, if the selection is in one, and tells the page.
@@ -58,7 +58,8 @@ func (e *Editor) apply(inputType, text string, change func(*edit)) bool {
 	if edit.caret() != e.typingAt {
 		e.typingStyle = nil
 	}
-	before := e.document.Changes()
+	before, former := e.document.Changes(), e.current
+	edit.place = edit.place.Clone()
 	if !strings.HasPrefix(inputType, "history") {
 		edit.remember(inputType)
 	}
@@ -67,6 +68,9 @@ func (e *Editor) apply(inputType, text string, change func(*edit)) bool {
 		e.typedUpTo = edit.caret()
 	} else {
 		e.typedUpTo = dom.Point{}
+	}
+	if former.Wrapper == nil && former != e.current {
+		former.Release()
 	}
 	if e.document.Changes() != before {
 		html.FireInput(edit.root, inputType, text, &html.Edit{})

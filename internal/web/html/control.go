@@ -169,20 +169,37 @@ func Labels(element *dom.Node) *dom.Collection {
 	if state.labels != nil {
 		return state.labels
 	}
-	state.labels = dom.ListedCollection(element, func() (labels []*dom.Node) {
-		root := element.Root()
-		for node := root; node != nil; node = node.Following(root) {
-			if node.Is("label") && LabeledControl(node) == element {
-				labels = append(labels, node)
-			}
-		}
-		return labels
-	})
+	state.labels = dom.ListedCollection(element, func() []*dom.Node { return labelsIn(element.Root())[element] })
 	return state.labels
 }
 
+// labelIndex holds the labels of one tree by their controls, as of one version of its document.
+type labelIndex struct {
+	root      *dom.Node
+	version   uint64
+	byControl map[*dom.Node][]*dom.Node
+}
+
+func labelsIn(root *dom.Node) map[*dom.Node][]*dom.Node {
+	index, version := &stateOf(root.Document()).labels, root.Document().Version()
+	if index.root != root || index.version != version {
+		*index = labelIndex{root, version, map[*dom.Node][]*dom.Node{}}
+		labels := root.Filtered(dom.Filter{Kind: "labels", Matches: named("label")}).Nodes()
+		if root.Is("label") {
+			labels = slices.Concat([]*dom.Node{root}, labels)
+		}
+		for _, label := range labels {
+			control := LabeledControl(label)
+			index.byControl[control] = append(index.byControl[control], label)
+		}
+	}
+	return index.byControl
+}
+
 // FieldsetElements makes fieldset.elements.
-func FieldsetElements(fieldset *dom.Node) *dom.Collection { return fieldset.Matching(isListed) }
+func FieldsetElements(fieldset *dom.Node) *dom.Collection {
+	return fieldset.Filtered(dom.Filter{Matches: isListed})
+}
 
 // outputState is https://html.spec.whatwg.org/multipage/form-elements.html#the-output-element.
 type outputState struct {

@@ -31,6 +31,7 @@ type documentState struct {
 	// details elements that are open, each by name.
 	checkedRadios, openDetails namedSets
 	radioGroups                radioGroups
+	labels                     labelIndex
 	topLayer                   []*dom.Node
 	// dismissible holds the open popovers and dialogs that a close request applies to, the latest last.
 	dismissible []*dom.Node

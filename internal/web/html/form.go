@@ -12,7 +12,7 @@ import (
 
 // formState is https://html.spec.whatwg.org/multipage/forms.html#the-form-element.
 type formState struct {
-	controls, elements, images            *dom.Collection
+	controls, elements, inside, images    *dom.Collection
 	firingSubmit, constructing, resetting bool
 	// pastNames lets a control be found by a name that it had.
 	pastNames map[string]*dom.Node
@@ -25,14 +25,13 @@ type Submission struct {
 
 // formControls returns the listed elements that a form owns, in tree order, for reading only.
 func formControls(form *dom.Node) []*dom.Node {
+	if !stateOf(form.Document()).hasRemoteControls {
+		return form.Filtered(dom.Filter{Kind: "controls", Matches: func(element *dom.Node) bool { return isControlIn(element, form) }}).Nodes()
+	}
 	state := stateFor[formState](form)
 	if state.controls == nil {
 		state.controls = dom.ListedCollection(form, func() (controls []*dom.Node) {
-			scope := form
-			if stateOf(form.Document()).hasRemoteControls {
-				scope = form.Root()
-			}
-			for element := range scope.Elements() {
+			for element := range form.Root().Elements() {
 				if FormOwner(element) == form {
 					controls = append(controls, element)
 				}
@@ -43,15 +42,41 @@ func formControls(form *dom.Node) []*dom.Node {
 	return state.controls.Nodes()
 }
 
+func isControlIn(element, form *dom.Node) bool {
+	return isListed(element) && element.Closest("form") == form
+}
+
 // FormElements returns form.elements.
 func FormElements(form *dom.Node) *dom.Collection {
 	state := stateFor[formState](form)
 	if state.elements == nil {
 		state.elements = dom.ListedCollection(form, func() []*dom.Node {
+			if !stateOf(form.Document()).hasRemoteControls {
+				return currentElements(form).Nodes()
+			}
 			return slices.DeleteFunc(slices.Clone(formControls(form)), func(control *dom.Node) bool { return InputType(control) == "image" })
 		})
 	}
 	return state.elements
+}
+
+// currentElements has the members of FormElements, and where it can it follows changes instead of finding them again.
+func currentElements(form *dom.Node) *dom.Collection {
+	if stateOf(form.Document()).hasRemoteControls {
+		return FormElements(form)
+	}
+	state := stateFor[formState](form)
+	if state.inside == nil {
+		state.inside = form.Filtered(dom.Filter{Attribute: "type", Matches: func(element *dom.Node) bool {
+			return isControlIn(element, form) && InputType(element) != "image"
+		}})
+	}
+	return state.inside
+}
+
+// FormElementsNamed returns the members of form.elements that have an id or a name, for reading only.
+func FormElementsNamed(form *dom.Node, name string) []*dom.Node {
+	return currentElements(form).Named(name)
 }
 
 // HasName reports whether an element's id or name is a name.
@@ -65,20 +90,11 @@ func FormNames(form *dom.Node) []string { return FormElements(form).Names() }
 // FormNamedItems is https://html.spec.whatwg.org/multipage/forms.html#dom-form-nameditem.
 func FormNamedItems(form *dom.Node, name string) (items []*dom.Node) {
 	state := stateFor[formState](form)
-	for _, control := range formControls(form) {
-		if HasName(control, name) && InputType(control) != "image" {
-			items = append(items, control)
-		}
-	}
-	if items == nil {
+	if items = FormElementsNamed(form, name); items == nil {
 		if state.images == nil {
-			state.images = form.Matching(named("img"))
+			state.images = form.Filtered(dom.Filter{Matches: named("img")})
 		}
-		for _, image := range state.images.Nodes() {
-			if HasName(image, name) {
-				items = append(items, image)
-			}
-		}
+		items = state.images.Named(name)
 	}
 	if past := state.pastNames[name]; items == nil && past != nil && FormOwner(past) == form {
 		return []*dom.Node{past}

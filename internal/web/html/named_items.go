@@ -53,7 +53,7 @@ func DocumentNamedItems(document *dom.Document, wanted string) *dom.Collection {
 	if wanted == "" || !stateOf(document).namesSeen[wanted] {
 		return nil
 	}
-	items := document.Node.Matching(func(element *dom.Node) bool {
+	items := document.Node.NamedIn("document", wanted, func(element *dom.Node) bool {
 		id, name := documentNames(element)
 		return id == wanted || name == wanted
 	})

@@ -63,7 +63,7 @@ func eachOption(list *dom.Node) iter.Seq[*dom.Node] {
 func OptionsCollection(list *dom.Node) *dom.Collection {
 	state := stateFor[selectState](list)
 	if state.options == nil {
-		state.options = list.Matching(func(element *dom.Node) bool { return element.Is("option") && OwnerSelect(element) == list })
+		state.options = list.Filtered(dom.Filter{Matches: func(element *dom.Node) bool { return element.Is("option") && OwnerSelect(element) == list }})
 	}
 	return state.options
 }

@@ -1,10 +1,6 @@
 package html
 
-import (
-	"slices"
-
-	"wraith/internal/web/dom"
-)
+import "wraith/internal/web/dom"
 
 // https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#the-htmloptionscollection-interface
 
@@ -12,14 +8,14 @@ const maxOptionsLength = 100_000
 
 // SetOptionsLength sets options.length.
 func SetOptionsLength(list *dom.Node, length int) {
-	options := Options(list)
-	if length < len(options) {
-		for _, option := range slices.Clone(options[length:]) {
+	options := OptionsCollection(list)
+	if length < options.Length() {
+		for _, option := range options.Nodes()[length:] {
 			option.Remove()
 		}
 	} else if length <= maxOptionsLength {
 		added := list.Document().NewFragment()
-		for range length - len(options) {
+		for range length - options.Length() {
 			added.Insert(list.Document().NewElement(dom.HTML, "option"), nil)
 		}
 		list.Insert(added, nil)
@@ -66,7 +62,7 @@ func RemoveOption(list *dom.Node, index int) {
 // OptionIndex is option.index.
 func OptionIndex(option *dom.Node) int {
 	if list := OwnerSelect(option); list != nil {
-		return slices.Index(Options(list), option)
+		return OptionsCollection(list).Index(option)
 	}
 	return 0
 }

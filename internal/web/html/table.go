@@ -2,43 +2,75 @@ package html
 
 import (
 	"slices"
+	"strings"
 
 	"wraith/internal/web/dom"
 )
 
 // https://html.spec.whatwg.org/multipage/tables.html
 
-func childrenNamed(parent *dom.Node, names ...string) (children []*dom.Node) {
-	for child := range parent.Children() {
-		if slices.Contains(names, child.HTMLName()) {
-			children = append(children, child)
-		}
-	}
-	return children
-}
-
-// ChildrenNamed makes the live collection of the children that are HTML elements of some names.
+// ChildrenNamed returns the live collection of the children that are HTML elements of some names.
 func ChildrenNamed(parent *dom.Node, names ...string) *dom.Collection {
-	return dom.ListedCollection(parent, func() []*dom.Node { return childrenNamed(parent, names...) })
+	return parent.Filtered(dom.Filter{Kind: "children", Argument: strings.Join(names, " "), Children: true, Matches: named(names...)})
 }
 
-// Rows lists the rows of a table or of one of its sections.
-func Rows(parent *dom.Node) (rows []*dom.Node) {
+// RowsCollection makes the rows of a table or of one of its sections.
+func RowsCollection(parent *dom.Node) *dom.Collection {
 	if !parent.Is("table") {
-		return childrenNamed(parent, "tr")
+		return Rows(parent)
 	}
-	for _, part := range slices.Concat(childrenNamed(parent, "thead"), childrenNamed(parent, "tbody", "tr"), childrenNamed(parent, "tfoot")) {
-		if part.Is("tr") {
-			rows = append(rows, part)
-		} else {
-			rows = append(rows, Rows(part)...)
+	return dom.ListedCollection(parent, func() []*dom.Node { return Rows(parent).Nodes() })
+}
+
+// Rows returns the rows of a table or of one of its sections, until that changes.
+func Rows(parent *dom.Node) *dom.Collection {
+	if !parent.Is("table") {
+		return ChildrenNamed(parent, "tr")
+	}
+	inTreeOrder := parent.Filtered(dom.Filter{Kind: "rows", Matches: func(row *dom.Node) bool { return row.Is("tr") && tableOf(row) == parent }})
+	outOfOrder := func(section *dom.Node) bool {
+		step, other := (*dom.Node).PreviousElementSibling, named("tbody", "tr", "tfoot")
+		if section.Is("tfoot") {
+			step, other = (*dom.Node).NextElementSibling, named("tbody", "tr", "thead")
+		}
+		for section != nil && !other(section) {
+			section = step(section)
+		}
+		return section != nil
+	}
+	if !slices.ContainsFunc(ChildrenNamed(parent, "thead", "tfoot").Nodes(), outOfOrder) {
+		return inTreeOrder
+	}
+	var head, body, foot []*dom.Node
+	for _, row := range inTreeOrder.Nodes() {
+		switch row.Parent().HTMLName() {
+		case "thead":
+			head = append(head, row)
+		case "tfoot":
+			foot = append(foot, row)
+		default:
+			body = append(body, row)
 		}
 	}
-	return rows
+	return dom.StaticCollection(slices.Concat(head, body, foot))
 }
 
-// Cells lists the cells of a row.
-func Cells(row *dom.Node) []*dom.Node { return childrenNamed(row, "td", "th") }
+// tableOf returns the table that has a row among its rows, or nil.
+func tableOf(row *dom.Node) *dom.Node {
+	table := row.Parent()
+	if table != nil && isTableSection(table.HTMLName()) {
+		table = table.Parent()
+	}
+	if !table.Is("table") {
+		return nil
+	}
+	return table
+}
+
+// Cells returns the cells of a row.
+func Cells(row *dom.Node) *dom.Collection { return ChildrenNamed(row, "td", "th") }
+
+func lastOf(list *dom.Collection) *dom.Node { return list.Item(list.Length() - 1) }
 
 // TablePart returns a table's first "caption", "thead" or "tfoot", or nil.
 func TablePart(table *dom.Node, name string) *dom.Node { return firstChild(table, named(name)) }
@@ -77,8 +109,8 @@ func CreateTablePart(table *dom.Node, name string) (*dom.Node, error) {
 // CreateTableBody is createTBody.
 func CreateTableBody(table *dom.Node) *dom.Node {
 	var before *dom.Node
-	if bodies := childrenNamed(table, "tbody"); len(bodies) > 0 {
-		before = bodies[len(bodies)-1].NextSibling()
+	if last := lastOf(ChildrenNamed(table, "tbody")); last != nil {
+		before = last.NextSibling()
 	}
 	body := table.Document().NewElement(dom.HTML, "tbody")
 	table.Insert(body, before)
@@ -93,33 +125,30 @@ func checkIndex(index, most int) error {
 }
 
 // insertAmong inserts a new element at an index of a list, or at the end of parent.
-func insertAmong(parent *dom.Node, list []*dom.Node, index int, name string) (*dom.Node, error) {
-	if err := checkIndex(index, len(list)); err != nil {
+func insertAmong(parent *dom.Node, list *dom.Collection, index int, name string) (*dom.Node, error) {
+	if err := checkIndex(index, list.Length()); err != nil {
 		return nil, err
 	}
 	element := parent.Document().NewElement(dom.HTML, name)
-	if index < 0 || index == len(list) {
-		parent.Insert(element, nil)
+	if before := list.Item(index); before != nil {
+		before.Parent().Insert(element, before)
 	} else {
-		list[index].Parent().Insert(element, list[index])
+		parent.Insert(element, nil)
 	}
 	return element, nil
 }
 
 // InsertRow is the insertRow of a table or a section.
 func InsertRow(parent *dom.Node, index int) (*dom.Node, error) {
-	if index == -1 && !parent.Is("table") {
-		return insertAmong(parent, nil, index, "tr")
-	}
 	rows := Rows(parent)
-	switch bodies := childrenNamed(parent, "tbody"); {
-	case !parent.Is("table") || checkIndex(index, len(rows)) != nil:
-	case len(rows) > 0:
-		parent = rows[len(rows)-1].Parent()
-	case len(bodies) > 0:
-		parent = bodies[len(bodies)-1]
+	switch body := lastOf(ChildrenNamed(parent, "tbody")); {
+	case !parent.Is("table") || checkIndex(index, rows.Length()) != nil:
+	case rows.Length() > 0:
+		parent = lastOf(rows).Parent()
+	case body != nil:
+		parent = body
 	default:
-		body := parent.Document().NewElement(dom.HTML, "tbody")
+		body = parent.Document().NewElement(dom.HTML, "tbody")
 		defer parent.Insert(body, nil)
 		parent = body
 	}
@@ -132,30 +161,27 @@ func InsertCell(row *dom.Node, index int) (*dom.Node, error) {
 }
 
 // DeleteAt is deleteRow or deleteCell, given the rows or cells.
-func DeleteAt(list []*dom.Node, index int) error {
-	err := checkIndex(index, len(list)-1)
-	if err == nil && len(list) > 0 {
-		list[(index+len(list))%len(list)].Remove()
+func DeleteAt(list *dom.Collection, index int) error {
+	length := list.Length()
+	err := checkIndex(index, length-1)
+	if err == nil && length > 0 {
+		list.Item((index + length) % length).Remove()
 	}
 	return err
 }
 
 // RowIndex is row.rowIndex.
 func RowIndex(row *dom.Node) int {
-	table := row.Parent()
-	if table != nil && isTableSection(table.HTMLName()) {
-		table = table.Parent()
+	if table := tableOf(row); table != nil {
+		return Rows(table).Index(row)
 	}
-	if !table.Is("table") {
-		return -1
-	}
-	return slices.Index(Rows(table), row)
+	return -1
 }
 
 // SectionRowIndex is row.sectionRowIndex.
 func SectionRowIndex(row *dom.Node) int {
 	if parent := row.Parent(); parent != nil && (isTableSection(parent.HTMLName()) || parent.Is("table")) {
-		return slices.Index(Rows(parent), row)
+		return Rows(parent).Index(row)
 	}
 	return -1
 }
@@ -165,5 +191,5 @@ func CellIndex(cell *dom.Node) int {
 	if !cell.Parent().Is("tr") {
 		return -1
 	}
-	return slices.Index(Cells(cell.Parent()), cell)
+	return Cells(cell.Parent()).Index(cell)
 }

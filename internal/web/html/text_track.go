@@ -84,7 +84,7 @@ func (m *Media) TextTracks() *TextTrackList {
 
 // All returns the tracks, those of elements first.
 func (l *TextTrackList) All() (tracks []*TextTrack) {
-	for _, element := range childrenNamed(l.media, "track") {
+	for _, element := range ChildrenNamed(l.media, "track").Nodes() {
 		tracks = append(tracks, TrackOf(element))
 	}
 	return append(tracks, l.added...)

@@ -17,7 +17,7 @@ type allCollection struct {
 }
 
 func (c *allCollection) named(name string) (any, bool) {
-	found := c.elements.Root.Matching(func(n *dom.Node) bool {
+	found := c.elements.Root.NamedIn("all", name, func(n *dom.Node) bool {
 		return name != "" && (n.Attr("id") == name || n.Attr("name") == name && html.Keyword(n.HTMLName(),
 			"a", "button", "embed", "form", "frame", "frameset", "iframe", "img", "input", "map", "meta", "object", "select", "textarea") != "")
 	})

@@ -61,10 +61,10 @@ var _ = idl.Partial(func() members {
 		collection("applets", func(*dom.Node) *dom.Collection { return dom.StaticCollection(nil) }),
 		idl.Getter("plugins", func(r *idl.Realm, document *dom.Node) (js.Value, error) { return r.JS.Get(r.Node(document), "embeds") }),
 		idl.Method("getElementsByName", func(document *dom.Node, name string) *dom.Collection {
-			return document.Matching(func(n *dom.Node) bool {
+			return document.Filtered(dom.Filter{Kind: "name", Argument: name, Attribute: "name", Matches: func(n *dom.Node) bool {
 				value, present := n.LookupAttr("name")
 				return present && value == name && n.Namespace() == dom.HTML
-			})
+			}})
 		}),
 
 		idl.Method("open", openDocument),

@@ -64,9 +64,7 @@ func oneOrRadioList(form *dom.Node, find func() []*dom.Node) (any, bool) {
 // https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#the-htmlformcontrolscollection-interface
 var _ = idl.Interface[*dom.Collection]("HTMLFormControlsCollection", "HTMLCollection", func() members {
 	namedItem := func(controls *dom.Collection, name string) (any, bool) {
-		return oneOrRadioList(controls.Root, func() []*dom.Node {
-			return filter(controls.Nodes(), func(control *dom.Node) bool { return html.HasName(control, name) })
-		})
+		return oneOrRadioList(controls.Root, func() []*dom.Node { return html.FormElementsNamed(controls.Root, name) })
 	}
 	return members{idl.Method("namedItem", namedItem), idl.Named((*dom.Collection).Names, namedItem, idl.Unenumerable)}
 })

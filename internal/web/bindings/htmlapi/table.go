@@ -28,7 +28,7 @@ var (
 			legacyTexts("bgColor"), cellAlignment(),
 			idl.Getter("rowIndex", html.RowIndex),
 			idl.Getter("sectionRowIndex", html.SectionRowIndex),
-			collection("cells", func(row *dom.Node) *dom.Collection { return html.ChildrenNamed(row, "td", "th") }),
+			collection("cells", html.Cells),
 			idl.Method("insertCell", html.InsertCell).Args("=-1"),
 			idl.Method("deleteCell", func(row *dom.Node, index int) error { return html.DeleteAt(html.Cells(row), index) }),
 		}
@@ -56,9 +56,7 @@ func tablePart(property, suffix, class string) idl.Member {
 
 func rowList() idl.Member {
 	return idl.Group(
-		collection("rows", func(n *dom.Node) *dom.Collection {
-			return dom.ListedCollection(n, func() []*dom.Node { return html.Rows(n) })
-		}),
+		collection("rows", html.RowsCollection),
 		idl.Method("insertRow", html.InsertRow).Args("=-1"),
 		idl.Method("deleteRow", func(n *dom.Node, index int) error { return html.DeleteAt(html.Rows(n), index) }))
 }

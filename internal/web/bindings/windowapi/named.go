@@ -34,7 +34,7 @@ func namedObject(w *page.Window, name string) (any, bool) {
 			return root.ElementByID(name), true
 		}
 	}
-	matches := root.Matching(func(element *dom.Node) bool { return element.Attr("id") == name || exposedName(element) == name })
+	matches := root.NamedIn("window", name, func(element *dom.Node) bool { return element.Attr("id") == name || exposedName(element) == name })
 	if matches.Item(1) != nil {
 		return RealmOf(w).ValueAs("HTMLCollection", matches), true
 	}

@@ -18,8 +18,10 @@ type Matcher struct {
 	Observer Observer
 
 	anchor *dom.Node
-	// places remembers the positions of elements among many siblings, until the document's version changes.
+	// places remembers the positions of elements among many siblings, and longWalks counts those that were found
+	// without it, until the document's trees change.
 	places        map[place]int
+	longWalks     int
 	placesVersion uint64
 }
 
@@ -352,8 +354,12 @@ type place struct {
 	fromEnd, ofType bool
 }
 
-// manySiblings is how far a walk along siblings goes before its result is worth remembering.
-const manySiblings = 16
+const (
+	// manySiblings is how far a walk along siblings goes before its result is worth remembering.
+	manySiblings = 16
+	// walksPerNumbering is about how many such walks cost as much as remembering all positions.
+	walksPerNumbering = 8
+)
 
 func (m *Matcher) nth(s *simple, element *dom.Node) bool {
 	switch {
@@ -379,7 +385,7 @@ func (m *Matcher) position(s *simple, element *dom.Node) int {
 	}
 	position, walked := 1, 0
 	for sibling := step(element); sibling != nil && (s.a > 0 || position <= s.b); sibling = step(sibling) {
-		if walked++; walked > manySiblings && s.list == nil {
+		if walked++; walked == manySiblings && s.list == nil && m.remembersPlaces(element.Document()) {
 			return m.rememberedPosition(place{element, s.fromEnd, s.ofType})
 		}
 		if (!s.ofType || typeOf(sibling) == typeOf(element)) && (s.list == nil || m.Matches(s.list, sibling)) {
@@ -397,11 +403,18 @@ func typeOf(element *dom.Node) elementType {
 	return elementType{element.LocalName(), element.NamespaceURI()}
 }
 
+func (m *Matcher) remembersPlaces(doc *dom.Document) bool {
+	if m.placesVersion != doc.TreeVersion() {
+		m.places, m.longWalks, m.placesVersion = nil, 0, doc.TreeVersion()
+	}
+	if m.longWalks++; m.places == nil && m.longWalks > walksPerNumbering {
+		m.places = map[place]int{}
+	}
+	return m.places != nil
+}
+
 // rememberedPosition numbers all the siblings at once, so that matching a long list stays linear.
 func (m *Matcher) rememberedPosition(p place) int {
-	if version := p.element.Document().Version(); m.places == nil || m.placesVersion != version {
-		m.places, m.placesVersion = map[place]int{}, version
-	}
 	if position, known := m.places[p]; known {
 		return position
 	}
