@@ -3,6 +3,7 @@
 package wraith_test
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -17,13 +18,16 @@ import (
 	"wraith/internal/testapps"
 )
 
+var navigations = flag.Int("navigations", 200, "how many TestNavigationsLeakNothing makes")
+
 // `go run ./bench navigations` makes 10,000, and also measures the workers.
 func TestNavigationsLeakNothing(t *testing.T) {
 	if os.Getenv("ALONE") == "" { // other tests would count too
-		alone := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		alone := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", fmt.Sprint("-navigations=", *navigations))
 		alone.Env = append(os.Environ(), "ALONE=1")
-		if output, err := alone.CombinedOutput(); err != nil {
-			t.Fatalf("%s", output)
+		output, err := alone.CombinedOutput()
+		if t.Logf("%s", output); err != nil {
+			t.Fatal(err)
 		}
 		return
 	}
@@ -52,11 +56,12 @@ func TestNavigationsLeakNothing(t *testing.T) {
 	}
 	browse(20)
 	earlyGoroutines, earlyFiles := held()
-	browse(200)
+	browse(*navigations)
 	// The margin is for a spare worker and for connections, and is below one for each worker that was replaced.
 	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		goroutines, files := held()
 		if goroutines <= earlyGoroutines+20 && files <= earlyFiles+20 {
+			t.Logf("from %d goroutines and %d files to %d and %d", earlyGoroutines, earlyFiles, goroutines, files)
 			return
 		} else if time.Now().After(deadline) {
 			t.Fatalf("from %d goroutines and %d files to %d and %d", earlyGoroutines, earlyFiles, goroutines, files)

@@ -7,11 +7,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,22 +19,33 @@ import (
 
 const megabyte = 1 << 20
 
-// startOnBadSite starts a server under default settings, and a site for it.
-func startOnBadSite(ctx context.Context, binary, scratch string) (c *client, site string, stop func(), err error) {
-	server := httptest.NewServer(http.HandlerFunc(testapps.BadSite))
+func underDefaults(binary string) subject {
 	s := wraith(binary, "auto")
 	s.command = append(s.command, "--allow-host", "localhost", "--tools", "all")
-	if c, err = s.start(ctx, scratch); err != nil {
-		server.Close()
-		return nil, "", nil, err
-	}
-	return c, server.URL, func() {
-		c.close()
-		server.CloseClientConnections()
-		server.Close()
-	}, nil
+	return s
 }
 
+// siteServer is a running server, and a site for it to browse.
+type siteServer struct {
+	*client
+	site *httptest.Server
+}
+
+func startOnSite(ctx context.Context, s subject, scratch string, site http.Handler) (*siteServer, error) {
+	c, err := s.start(ctx, scratch)
+	if err != nil {
+		return nil, err
+	}
+	return &siteServer{c, httptest.NewServer(site)}, nil
+}
+
+func (s *siteServer) stop() {
+	s.close()
+	s.site.CloseClientConnections()
+	s.site.Close()
+}
+
+// visit opens one of the sound pages of testapps.BadSite.
 func (c *client) visit(ctx context.Context, url, session string) error {
 	reply, err := c.session.CallTool(ctx, &sdk.CallToolParams{Name: "browse_navigate", Arguments: args{"url": url, "session": session}})
 	if err != nil {
@@ -54,58 +63,14 @@ func (c *client) visit(ctx context.Context, url, session string) error {
 	return nil
 }
 
-// benchBadInputs prints what each bad input costs, in time and in the peak memory of all processes.
-func benchBadInputs(ctx context.Context, binary, scratch string, arguments []string) (failures error) {
-	only, err := regexp.Compile(strings.Join(arguments, "|"))
-	if err != nil {
-		return err
-	}
-	fmt.Println("| input | seconds | peak MB | reply |\n|---|---|---|---|")
-	for _, input := range testapps.BadInputs() {
-		if only.MatchString(input.Name) {
-			failures = errors.Join(failures, timeBadInput(ctx, binary, scratch, input))
-		}
-	}
-	return failures
-}
-
-func timeBadInput(ctx context.Context, binary, scratch string, input testapps.BadInput) error {
-	c, site, stop, err := startOnBadSite(ctx, binary, scratch)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	var peak atomic.Int64
-	watching, done := context.WithCancel(ctx)
-	defer done()
-	go func() {
-		for watching.Err() == nil {
-			peak.Store(max(peak.Load(), int64(treeMemory(c.pid))))
-			time.Sleep(50 * time.Millisecond)
-		}
-	}()
-	began := time.Now()
-	reply, err := c.call(ctx, call{input.Tool, args{"url": site + input.Path}})
-	if input.Then != "" && err == nil {
-		reply, err = c.call(ctx, call{input.Then, args{}})
-	}
-	took := time.Since(began)
-	if err != nil {
-		_, reply, _ = strings.Cut(err.Error(), "]: ")
-	}
-	fmt.Printf("| %s | %.1f | %d | %.300s |\n", input.Name, took.Seconds(), peak.Load()/megabyte, strings.Join(strings.Fields(reply), " "))
-	if !regexp.MustCompile(input.Says).MatchString(reply) || took > 30*time.Second || peak.Load() > 1<<30 {
-		return fmt.Errorf("%s: no clear reply within 30 s and 1 GB", input.Name)
-	}
-	return c.visit(ctx, site, "")
-}
-
 // footprint is what a server's processes hold at rest.
 type footprint struct{ memory, files, threads, processes int }
 
 func (c *client) footprint() (f footprint) {
-	time.Sleep(time.Second) // in which a resting process returns its garbage
-	c.awaitRest()
+	for range 2 { // The cache is written in the first pause, and its garbage returned in the second.
+		time.Sleep(time.Second)
+		c.awaitRest()
+	}
 	for _, pid := range tree(c.pid) {
 		files, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 		f.files, f.processes = f.files+len(files), f.processes+1
@@ -118,28 +83,31 @@ func (f footprint) String() string {
 	return fmt.Sprintf("%.1f MB, %d files, %d threads, %d processes", float64(f.memory)/megabyte, f.files, f.threads, f.processes)
 }
 
-func countArgument(arguments []string, otherwise int) (int, error) {
-	if len(arguments) == 0 {
-		return otherwise, nil
+// endure makes a benchmark of a run that takes a count, which its argument may change.
+func endure(count int, run func(ctx context.Context, s *siteServer, count int) error) func(context.Context, string, string, []string) error {
+	return func(ctx context.Context, binary, scratch string, arguments []string) (err error) {
+		if len(arguments) > 0 {
+			if count, err = strconv.Atoi(arguments[0]); err != nil {
+				return err
+			}
+		}
+		s, err := startOnSite(ctx, underDefaults(binary), scratch, http.HandlerFunc(testapps.BadSite))
+		if err != nil {
+			return err
+		}
+		defer s.stop()
+		return run(ctx, s, count)
 	}
-	return strconv.Atoi(arguments[0])
 }
 
-// benchNavigations navigates one session many times, each fiftieth time to another site and so another worker.
-func benchNavigations(ctx context.Context, binary, scratch string, arguments []string) error {
-	total, err := countArgument(arguments, 10_000)
-	if err != nil {
-		return err
-	}
-	c, site, stop, err := startOnBadSite(ctx, binary, scratch)
-	if err != nil {
-		return err
-	}
-	defer stop()
+var benchNavigations, benchSessions = endure(10_000, navigateOften), endure(100, browseAtOnce)
+
+// navigateOften navigates one session many times, each fiftieth time to another site and so another worker.
+func navigateOften(ctx context.Context, c *siteServer, total int) error {
 	var early, now footprint
 	began := time.Now()
 	for i := 1; i <= total; i++ {
-		url := fmt.Sprint(site, "/", i)
+		url := fmt.Sprint(c.site.URL, "/", i)
 		// The second half stays in one worker, where a leak has time to show.
 		if i%50 == 25 && i < total/2 {
 			url = strings.Replace(url, "127.0.0.1", "localhost", 1)
@@ -162,17 +130,8 @@ func benchNavigations(ctx context.Context, binary, scratch string, arguments []s
 	return nil
 }
 
-// benchSessions has many sessions browse at once.
-func benchSessions(ctx context.Context, binary, scratch string, arguments []string) error {
-	total, err := countArgument(arguments, 100)
-	if err != nil {
-		return err
-	}
-	c, site, stop, err := startOnBadSite(ctx, binary, scratch)
-	if err != nil {
-		return err
-	}
-	defer stop()
+// browseAtOnce has many sessions browse at once.
+func browseAtOnce(ctx context.Context, c *siteServer, total int) error {
 	inEach := func(tool string) (err error) {
 		for i := 0; i < total && err == nil; i++ {
 			err = c.do(ctx, call{tool, args{"name": strconv.Itoa(i)}})
@@ -187,13 +146,13 @@ func benchSessions(ctx context.Context, binary, scratch string, arguments []stri
 	for i := range total {
 		sessions.Go(func() {
 			for page := 0; page < 5 && failures[i] == nil; page++ {
-				failures[i] = c.visit(ctx, fmt.Sprint(site, "/", i, "/", page), strconv.Itoa(i))
+				failures[i] = c.visit(ctx, fmt.Sprint(c.site.URL, "/", i, "/", page), strconv.Itoa(i))
 			}
 		})
 	}
 	sessions.Wait()
 	fmt.Printf("%d sessions opened 5 pages each in %v: %v\n", total, time.Since(began).Round(time.Millisecond), c.footprint())
-	err = inEach("browse_session_close")
+	err := inEach("browse_session_close")
 	fmt.Println("after closing them:", c.footprint())
 	return errors.Join(err, errors.Join(failures...))
 }

@@ -157,8 +157,7 @@ func TestAFullDisk(t *testing.T) {
 		"\n-- file --\nHTTP 200\nContent-Disposition: attachment\n\ndata")
 	home := testkit.NewHome(t)
 	command := home.Command("serve", "--engine", "sevro", "--tools", "all")
-	const onFullDisk = `mount -t tmpfs -o size=64k none "$WRAITH_HOME" && { head -c 1M /dev/zero >"$WRAITH_HOME/filler" 2>/dev/null; exec "$@"; }`
-	command.Path, command.Args = unshare, append([]string{"unshare", "-rm", "sh", "-c", onFullDisk, "sh"}, command.Args...)
+	command.Path, command.Args = unshare, testapps.OnFullDisk(command.Args...)
 	c := testkit.Connect(t, command)
 	testkit.Has(t, c.Open(site.URL), "Built")
 	for tool, args := range map[string]testkit.Args{

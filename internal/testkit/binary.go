@@ -49,7 +49,7 @@ var build = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	checkout := sha256.Sum256([]byte(Root()))
+	checkout := sha256.Sum256([]byte(Root() + os.Getenv("GOFLAGS")))
 	dir := filepath.Join(cache, "wraith-testkit", fmt.Sprintf("%x", checkout[:6]))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
@@ -64,7 +64,7 @@ var build = sync.OnceValues(func() (string, error) {
 		path += ".exe"
 	}
 	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-pgo=off", "-o", path, "./cmd/wraith")
-	command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	command.Dir, command.Env = Root(), append([]string{"CGO_ENABLED=0"}, os.Environ()...) // scripts/race overrides it
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building wraith: %w\n%s", err, output)
 	}

@@ -13,19 +13,22 @@ import (
 	"wraith/internal/snapshot"
 )
 
-// A reply that the host accepts can be read, and a view can be shown.
-func FuzzReply(f *testing.F) {
-	all := samples()
-	for i, pointer := range all {
-		f.Add(uint8(i), encode(pointer))
+// firstReply is where the sorts of reply begin, after those of the messages that a worker sends by itself.
+const firstReply = 128
+
+// checkReply checks that a reply which the host accepts crosses again unchanged, and that a view can be shown.
+func checkReply(t *testing.T, like any, data []byte) {
+	decoded, ok := decodeLike(like, data)
+	if !ok {
+		return
 	}
-	f.Fuzz(func(t *testing.T, which uint8, data []byte) {
-		decoded, ok := decodeLike(all[int(which)%len(all)], data)
-		if view, isView := decoded.(**engine.View); ok && isView && *view != nil {
-			checkTree(t, *view)
-			_, _ = snapshot.Capture(*view, engine.FirstTab, new(snapshot.Refs)).Snapshot(snapshot.Window{})
-		}
-	})
+	if again, ok := decodeLike(like, encode(decoded)); !ok || len(encode(again)) != len(encode(decoded)) {
+		t.Fatalf("%+v crosses again as %+v", decoded, again)
+	}
+	if view, isView := decoded.(**engine.View); isView && *view != nil {
+		checkTree(t, *view)
+		_, _ = snapshot.Capture(*view, engine.FirstTab, new(snapshot.Refs)).Snapshot(snapshot.Window{})
+	}
 }
 
 // No message of a worker harms its host, or reaches what belongs to an origin that it was not sent.
@@ -46,12 +49,21 @@ func FuzzMessage(f *testing.F) {
 		e.write(values...)
 		f.Add(uint8(sort), append(e.data, e.tail...))
 	}
+	replies := samples()
+	for i, pointer := range replies {
+		f.Add(uint8(firstReply+i), encode(pointer))
+	}
 	f.Fuzz(func(t *testing.T, sort uint8, data []byte) {
+		if sort >= firstReply {
+			checkReply(t, replies[int(sort-firstReply)%len(replies)], data)
+			return
+		}
 		// No host is allowed, and so no request leaves.
 		h, err := host.New(host.Config{Network: network.Config{AllowHosts: []string{"none.invalid"}, Resolve: func(context.Context, string) ([]netip.Addr, error) { return nil, io.EOF }}})
 		if err != nil {
 			t.Fatal(err)
 		}
+		defer h.Close()
 		area := engine.StorageArea{Origin: other}
 		h.SetDocumentCookie(other, other, "a=private")
 		h.ChangeStorage(area, engine.StorageChange{StorageItem: engine.StorageItem{Key: "a", Value: "private"}})

@@ -176,7 +176,7 @@ func (p *process) obituary(settings engine.Settings) (text string, fromOutside b
 	case state.ExitCode() == exitOutOfMemory:
 		return fmt.Sprintf("the page used more than its %d MiB of memory, so its process was ended", settings.MemoryLimit>>20), false
 	case state.ExitCode() == exitScriptStuck:
-		return fmt.Sprintf("a script ran for more than %v and could not be interrupted, so the page's process was ended", settings.ScriptLimit), false
+		return fmt.Sprintf("parsing, layout or a script ran for more than %v and could not be interrupted, so the page's process was ended", settings.ScriptLimit), false
 	case p.killedFor != "":
 		return "the page's process " + p.killedFor, false
 	case state.ExitCode() == 2 && len(p.stderr.line) > 0: // how Go exits after a panic

@@ -41,7 +41,7 @@ func EditingHost(node *dom.Node) (host *dom.Node) {
 			host = ancestor
 		}
 	}
-	if document := node.Document(); DesignMode(document) && node.InDocumentTree() {
+	if document := node.Document(); DesignMode(document) && node.InDocumentTree() && document.Element().Contains(node) {
 		if body := document.Body(); body != nil && body.Contains(node) {
 			return body
 		}
