@@ -113,7 +113,12 @@ type Request struct {
 	// Download makes a navigation a download, as a link's attribute does, under DownloadName if given.
 	Download     bool
 	DownloadName string
+	// Sources are what the requester's Content-Security-Policy asks of the URL, and of each that it redirects to.
+	Sources []SourceList
 }
+
+// SourceList is a directive of a Content-Security-Policy, with the origin that its 'self' means.
+type SourceList struct{ Directive, Sources, Self string }
 
 // Header holds header fields under their canonical names. It converts to and from http.Header.
 type Header map[string][]string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/mimetype"
 	"wraith/internal/web/weburl"
 )
@@ -86,35 +87,10 @@ func (f *fetch) checkFraming(header engine.Header) error {
 		for _, ancestor := range [...]string{f.Origin, f.TopOrigin} {
 			// A frame that follows its own link is its requester, and not its ancestor.
 			navigatesItself := ancestor == f.origin && ancestor != f.TopOrigin
-			if !navigatesItself && !slices.ContainsFunc(sources, func(source string) bool { return f.matchesSource(source, ancestor) }) {
+			if !navigatesItself && !csp.Allows(engine.SourceList{Sources: strings.Join(sources, " "), Self: f.origin}, ancestor, true) {
 				return engine.ErrBlocked.With("%s refuses to be shown in a frame of %s (%s); open it in the tab instead", f.where(), ancestor, rule)
 			}
 		}
 	}
 	return nil
-}
-
-// matchesSource implements https://w3c.github.io/webappsec-csp/#match-url-to-source-expression for an origin.
-func (f *fetch) matchesSource(source, origin string) bool {
-	ancestor, err := weburl.Parse(origin, nil)
-	if err != nil {
-		return false
-	}
-	switch source {
-	case "'self'":
-		return origin == f.origin
-	case "*", "http:", ancestor.Scheme() + ":":
-		return true
-	}
-	scheme, rest, hasScheme := strings.Cut(source, "://")
-	if !hasScheme {
-		scheme, rest = f.url.Scheme(), source
-	}
-	rest, _, _ = strings.Cut(rest, "/")
-	host, port, hasPort := strings.Cut(rest, ":")
-	_, ancestorPort := endpoint(ancestor)
-	suffix, wildcard := strings.CutPrefix(host, "*")
-	return (scheme == "http" || scheme == ancestor.Scheme()) &&
-		(host == ancestor.Hostname() || wildcard && strings.HasSuffix(ancestor.Hostname(), suffix)) &&
-		(port == "*" || port == ancestorPort || !hasPort && ancestor.Port() == "")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/weburl"
 )
 
@@ -46,6 +47,9 @@ func (c *Client) Fetch(ctx context.Context, request *engine.Request) (*Response,
 		return nil, err
 	}
 	if f.Mode == "websocket" {
+		if err := csp.Check(f.Sources, f.URL, false); err != nil {
+			return nil, err
+		}
 		return f.openSocket(ctx)
 	}
 	if err := f.cleanRequest(); err != nil {
@@ -105,6 +109,11 @@ func (f *fetch) moveTo(target *weburl.URL) {
 // follow is https://fetch.spec.whatwg.org/#main-fetch up to the response, for each URL of the chain.
 func (f *fetch) follow(ctx context.Context) (*Response, error) {
 	for {
+		if len(f.Sources) > 0 {
+			if err := csp.Check(f.Sources, f.url.String(), f.redirects > 0); err != nil {
+				return nil, err
+			}
+		}
 		if !weburl.IsHTTP(f.url) {
 			return f.schemeFetch()
 		}

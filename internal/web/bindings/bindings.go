@@ -84,6 +84,9 @@ func (r *realm) RunURL(code string) (result string, isString bool) {
 	return result, isString
 }
 
+// GuardEval implements page.Realm.
+func (r *realm) GuardEval(check func() error) { r.JS.GuardEval(check) }
+
 // matchesPattern is an html.PatternMatcher. A pattern that is no regular expression matches everything.
 func (r *realm) matchesPattern(pattern, value string) bool {
 	c := r.JS

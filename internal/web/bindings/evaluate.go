@@ -30,7 +30,9 @@ func (r *realm) Evaluate(code string, done func(value string, err error)) {
 		}
 	}
 	scope := agent.JS.Enter()
+	r.window.AgentEvaluates = true
 	completion, err := r.runAsConsole(code)
+	r.window.AgentEvaluates = false
 	if err == nil {
 		err = c.Then(completion, func(result js.Value, err error) {
 			if err == nil {

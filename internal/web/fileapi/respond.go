@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 )
 
 // Respond is the "blob" case of https://fetch.spec.whatwg.org/#scheme-fetch. The blob may be nil.
@@ -19,6 +20,9 @@ func (b *Blob) Respond(request *engine.Request) (*engine.Response, error) {
 	}
 	if request.Method != "" && request.Method != http.MethodGet {
 		return nil, errors.New("a blob URL answers only GET")
+	}
+	if err := csp.Check(request.Sources, request.URL, false); err != nil {
+		return nil, err
 	}
 	data := b.Bytes
 	response := &engine.Response{URL: request.URL, Status: 200, StatusText: "OK", Type: "basic", Header: engine.Header{"Content-Type": {b.Type}}}

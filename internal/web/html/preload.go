@@ -16,6 +16,7 @@ const (
 	PreloadScript
 	PreloadModule
 	PreloadSheet
+	PreloadPolicy // no resource: URL is a Content-Security-Policy for those that follow
 )
 
 // Preload is a resource that the parser will probably ask for.
@@ -27,6 +28,7 @@ type Preload struct {
 	CrossOrigin    string
 	Integrity      string
 	ReferrerPolicy string
+	Nonce string
 }
 
 // Preloads scans markup ahead of the parser, for a document that runs scripts or does not.
@@ -63,6 +65,11 @@ func preloadOf(tag *token) (preload Preload, ok bool) {
 	case "base":
 		preload.URL, ok = tag.attr("href")
 		return preload, ok
+	case "meta":
+		name, _ := tag.attr("http-equiv")
+		preload.URL, _ = tag.attr("content")
+		preload.Kind = PreloadPolicy
+		return preload, strings.EqualFold(name, "content-security-policy")
 	case "script":
 		preload.URL, _ = tag.attr("src")
 		switch scriptType(tag.attr) {
@@ -82,6 +89,7 @@ func preloadOf(tag *token) (preload Preload, ok bool) {
 	preload.CrossOrigin = corsSetting(tag.attr("crossorigin"))
 	preload.Integrity, _ = tag.attr("integrity")
 	preload.ReferrerPolicy, _ = tag.attr("referrerpolicy")
+	preload.Nonce, _ = tag.attr("nonce")
 	return preload, true
 }
 

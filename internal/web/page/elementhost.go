@@ -18,6 +18,9 @@ func (h elementHost) Navigate(to html.Navigation) {
 		w.warn("A form was not sent, since its frame is sandboxed without allow-forms.")
 		return
 	}
+	if to.Source.Is("form") && !w.maySubmit(to.Source, to.URL) {
+		return
+	}
 	nav := &navigation{url: to.URL, source: w, referrerPolicy: referrerPolicy(to.ReferrerPolicy), contentType: to.ContentType}
 	if to.NoReferrer {
 		nav.referrerPolicy = "no-referrer"

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/html"
 	"wraith/internal/web/mimetype"
@@ -35,6 +37,7 @@ func (w *Window) setReferrerPolicy(list string) {
 
 // Prepare fills in what a request takes from the window that makes it.
 func (w *Window) Prepare(request *engine.Request) {
+	w.Restrict(request, w.policies)
 	request.Tab, request.Origin, request.TopOrigin = w.Frame.Tab.ID, w.Origin, w.TopOrigin()
 	if request.Referrer == "" {
 		request.Referrer, _ = w.cookieURL()
@@ -150,7 +153,11 @@ func (w *Window) preload(key preloadKey) *preload {
 		return started
 	}
 	started := new(preload)
-	started.pending = w.Load(key.request(), eventloop.Briefly, func(resource *Resource) {
+	request := key.request()
+	if w.policies != nil {
+		w.restrict(request, w.policies, csp.DirectiveFor(key.destination), key.pass)
+	}
+	started.pending = w.Load(request, eventloop.Briefly, func(resource *Resource) {
 		started.resource = resource
 		for _, done := range started.waiting {
 			done(resource)
@@ -174,12 +181,25 @@ func (w *Window) loadFor(key preloadKey, hold eventloop.Hold, done func(*Resourc
 // preloadAhead starts the requests that parsing the markup will make.
 func (w *Window) preloadAhead(markup string) {
 	base, baseSeen := w.BaseURL(), false
+	defer func(enforced csp.List) { w.policies = enforced }(w.policies)
+	w.policies = slices.Concat(w.policies, w.policiesAhead) // as they will be when the parser gets there
 	for found := range html.Preloads(markup, w.scripting()) {
+		if found.Kind == html.PreloadPolicy {
+			added := w.parsePolicies(found.URL)
+			w.policies, w.policiesAhead = append(w.policies, added...), append(w.policiesAhead, added...)
+			continue
+		}
 		url, err := weburl.Parse(found.URL, base)
 		if err != nil {
 			continue
 		}
-		options := Options{found.CrossOrigin, found.Integrity, referrerPolicy(found.ReferrerPolicy)}
+		options := Options{CrossOrigin: found.CrossOrigin, Integrity: found.Integrity, ReferrerPolicy: referrerPolicy(found.ReferrerPolicy)}
+		if w.policies != nil {
+			var allowed bool
+			if options.pass, allowed = w.passAhead(found, url); !allowed {
+				continue
+			}
+		}
 		switch found.Kind {
 		case html.PreloadBase:
 			if !baseSeen {

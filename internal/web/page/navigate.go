@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/html"
@@ -171,6 +172,10 @@ func (f *Frame) runURL(nav *navigation) {
 	if nav.source == nil || !nav.source.SameOrigin(w) {
 		return
 	}
+	if source := weburl.PercentDecode(nav.url.String()); !nav.source.mayRunInline(csp.ScriptURL, source, nil, false) ||
+		w != nav.source && !w.mayRunInline(csp.ScriptURL, source, nil, false) {
+		return
+	}
 	begun := f.begun
 	w.Scope.Queue(func() {
 		if !w.ScriptsEnabled() || f.begun != begun {
@@ -198,6 +203,7 @@ func (f *Frame) documentRequest(nav *navigation) *engine.Request {
 	if f.Parent != nil {
 		request.Destination = "iframe"
 	}
+	f.restrictNavigation(request, nav)
 	if nav.body != nil {
 		request.Method, request.Body, request.Header = http.MethodPost, nav.body, engine.Header{"Content-Type": {nav.contentType}}
 	}
@@ -320,6 +326,10 @@ func (f *Frame) show(nav *navigation, response *engine.Response, stream *bodyStr
 	f.Tab.history.commit(f, nav, response != nil && response.Posted)
 	if response != nil {
 		w.Status, w.LastModified = response.Status, response.Header.Get("Last-Modified")
+		if !weburl.IsHTTP(nav.url) && nav.source != nil {
+			w.enforce(nav.source.policies)
+		}
+		w.enforce(w.parsePolicies(response.Header[csp.Header]...))
 		w.setReferrerPolicy(response.Header.Get("Referrer-Policy"))
 		w.declareRefresh(response.Header.Get("Refresh"))
 		w.response, w.stream, stream.deliver = response, stream, w.receive

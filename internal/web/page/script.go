@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/html"
@@ -68,7 +69,10 @@ func (w *Window) prepareScript(element *dom.Node) {
 	if !w.ScriptsEnabled() || WindowOf(element) != w || kind == html.ClassicScript && element.HasAttr("nomodule") {
 		return
 	}
-	script := &Script{URL: w.BaseURL(), External: external, Module: kind == html.ModuleScript, Options: optionsOf(element)}
+	if !external && !w.mayRunInline(csp.ScriptElement, source, element, fromParser) {
+		return
+	}
+	script := &Script{URL: w.BaseURL(), External: external, Module: kind == html.ModuleScript, Options: w.optionsFor(element, "script", fromParser)}
 	if external {
 		var err error
 		if script.URL, err = w.ParseURL(src); err != nil || src == "" || kind == html.ImportMap {
@@ -185,12 +189,13 @@ func scriptKey(url *weburl.URL, module bool, options Options) preloadKey {
 	if module && options.CrossOrigin == "" {
 		options.CrossOrigin = "anonymous"
 	}
+	options.ofScript = false
 	return preloadKey{url.String(), "script", options}
 }
 
 // FetchScript fetches and decodes one script. It calls done in a task, with nil if that failed.
 func (w *Window) FetchScript(url *weburl.URL, module bool, options Options, done func(*Script)) {
-	w.fetchScript(url, module, options, eventloop.Fully, done)
+	w.fetchScript(url, module, w.importOptions(options), eventloop.Fully, done)
 }
 
 func (w *Window) fetchScript(url *weburl.URL, module bool, options Options, hold eventloop.Hold, done func(*Script)) {

@@ -5,6 +5,7 @@ package page
 
 import (
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/weburl"
 )
@@ -33,6 +34,8 @@ type Realm interface {
 	// Evaluate runs code as a console would, and calls done, at once or when its promise has settled,
 	// with a string as it is and anything else as JSON. What it throws is an engine.ErrScript.
 	Evaluate(code string, done func(value string, err error))
+	// GuardEval has eval and its kin throw whenever check fails.
+	GuardEval(check func() error)
 	// Close frees the realm. It is called in a task of its own, after Window.Scope has closed.
 	Close()
 }
@@ -50,6 +53,8 @@ type Script struct {
 	CodeKey string
 	// Muted says that the script is from another origin, and that its errors show no details to the page.
 	Muted bool
+	// Policies are those that came with a worker's script.
+	Policies csp.List
 	Options
 }
 
@@ -58,6 +63,10 @@ type Options struct {
 	CrossOrigin    string // "", "anonymous" or "use-credentials"
 	Integrity      string
 	ReferrerPolicy string
+
+	pass csp.Pass
+	// ofScript says that pass is that of a script element, which its imports share.
+	ofScript bool
 }
 
 // Resource is a response that was read whole.

@@ -60,7 +60,7 @@ func (w *Window) linkChanged(link *dom.Node) {
 		}
 		return
 	}
-	w.fetchSheet(link, preloadKey{url.String(), "style", optionsOf(link)}, func(text string, resource *Resource, final *weburl.URL) {
+	w.fetchSheet(link, preloadKey{url.String(), "style", w.optionsFor(link, "style", false)}, func(text string, resource *Resource, final *weburl.URL) {
 		if resource == nil {
 			w.Styles.SetLinked(link, "", url, weburl.Origin(url) != w.Origin) // as in Chrome, it is there but empty
 		} else {
@@ -74,9 +74,9 @@ func (w *Window) preloadFor(link *dom.Node, url *weburl.URL) {
 	var key preloadKey
 	switch rel, as := link.Attr("rel"), ascii.Lower(link.Attr("as")); {
 	case html.HasKeyword(rel, "modulepreload"):
-		key = scriptKey(url, true, optionsOf(link))
+		key = scriptKey(url, true, w.optionsFor(link, "script", false))
 	case html.HasKeyword(rel, "preload") && (as == "script" || as == "style"):
-		key = preloadKey{url.String(), as, optionsOf(link)}
+		key = preloadKey{url.String(), as, w.optionsFor(link, as, false)}
 	case html.HasKeyword(rel, "preload") || html.HasKeyword(rel, "prefetch"):
 		w.Scope.Queue(func() { dom.Fire(link, "load") })
 		return

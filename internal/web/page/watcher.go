@@ -1,6 +1,7 @@
 package page
 
 import (
+	"wraith/internal/web/csp"
 	"wraith/internal/web/ascii"
 	"wraith/internal/web/canvas"
 	"wraith/internal/web/dom"
@@ -122,6 +123,8 @@ func (w *Window) applyMeta(meta *dom.Node) {
 	case !meta.InDocumentTree():
 	case ascii.EqualFold(meta.Attr("http-equiv"), "refresh"):
 		w.declareRefresh(content)
+	case ascii.EqualFold(meta.Attr("http-equiv"), csp.Header):
+		w.enforceMeta(meta)
 	case ascii.EqualFold(meta.Attr("name"), "referrer"):
 		w.setReferrerPolicy(content)
 	default:

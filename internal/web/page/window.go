@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
@@ -52,6 +53,7 @@ type Window struct {
 	dueScrolls []dueScroll
 
 	loading
+	policing
 	scripts  scriptQueues
 	preloads map[preloadKey]*preload
 	links    map[*dom.Node]*sheetLoad // by <link> or <style>
@@ -78,6 +80,7 @@ func (f *Frame) newWindow(url *weburl.URL, creator *Window, flags sandbox) *Wind
 	w.Document.URL, w.Document.Window = url, w
 	if creator != nil {
 		html.SetFallbackBase(w.Document, creator.BaseURL())
+		w.enforce(creator.policies)
 	}
 	f.Window = w
 	browser.windows = append(browser.windows, w)
@@ -194,6 +197,7 @@ func (w *Window) HasRealm() bool { return w.realm != nil }
 func (w *Window) Realm() Realm {
 	if w.realm == nil && w.Browser.Scripts != nil && w.Active() {
 		w.realm = w.Browser.Scripts.NewRealm(w)
+		w.guardEval()
 		w.Timeline()
 	}
 	return w.realm
@@ -209,7 +213,7 @@ func (w *Window) StopScripts(reason string) {
 
 // CompileHandler implements dom.Window.
 func (w *Window) CompileHandler(target dom.EventTarget, element *dom.Node, eventType, source string) dom.Callback {
-	if !w.ScriptsEnabled() {
+	if !w.ScriptsEnabled() || !w.mayRunInline(csp.Handler, source, element, false) {
 		return nil
 	}
 	return w.Realm().CompileHandler(target, element, eventType, source)

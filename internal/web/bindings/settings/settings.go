@@ -7,6 +7,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/web/bindings/idl"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/fetch"
 	"wraith/internal/web/fileapi"
 	"wraith/internal/web/page"
@@ -22,6 +23,8 @@ type Object struct {
 	OpaqueHolder *Object
 	// WorkerURL is nil in a window.
 	WorkerURL *weburl.URL
+	// WorkerPolicies are a worker's own Content-Security-Policy.
+	WorkerPolicies csp.List
 	Client    *fetch.Client
 
 	onClose []func()
@@ -87,8 +90,24 @@ func (o *Object) FindBlob(url string) *fileapi.Blob {
 	return o.Window.Browser.Blobs.Find(url, o.Origin)
 }
 
+// Policies returns the Content-Security-Policy that holds in the realm.
+func (o *Object) Policies() csp.List {
+	if o.InWindow() {
+		return o.Window.Policies()
+	}
+	return o.WorkerPolicies
+}
+
+// CheckEval fails if the realm may not make code of a text.
+func (o *Object) CheckEval() error { return o.Window.CheckEval(o.Policies()) }
+
 // Prepare fills in who makes a request.
 func (o *Object) Prepare(request *engine.Request) {
+	if !o.InWindow() {
+		if o.Window.Restrict(request, o.WorkerPolicies); request.Sources == nil {
+			request.Sources = []engine.SourceList{} // so that the window's do not apply
+		}
+	}
 	if o.Window.Prepare(request); !o.InWindow() {
 		request.Origin = o.Origin
 		if weburl.IsHTTP(o.WorkerURL) {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"wraith/internal/web/bindings/idl"
+	"wraith/internal/web/bindings/settings"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/js"
 )
@@ -102,6 +103,9 @@ func setTimer(r *idl.Realm, call *js.Call, repeat bool) (js.Value, error) {
 func timerHandler(r *idl.Realm, call *js.Call) (run, release func(), err error) {
 	if !r.JS.IsFunction(call.Arg(0)) {
 		source, err := r.JS.ToString(call.Arg(0))
+		if err == nil && settings.Of(r).CheckEval() != nil {
+			source = ""
+		}
 		return func() {
 			r.Run(func() error {
 				_, err := r.JS.Eval(source, scriptName(r))

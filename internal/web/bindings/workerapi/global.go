@@ -9,6 +9,7 @@ import (
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/bindings/messagingapi"
 	"wraith/internal/web/bindings/settings"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/js"
@@ -96,6 +97,9 @@ func scriptLoader(s *settings.Object, request *engine.Request) func(context.Cont
 		script := &page.Script{URL: url, External: true, Source: textcodec.UTF8(data), Type: mimeType.Essence, Muted: response.Type == "opaque"}
 		if script.Module = request.Mode == "cors"; script.Module && !mimeType.IsJavaScript() && !strings.HasSuffix(script.Type, "json") {
 			return nil
+		}
+		if request.Destination == "worker" {
+			script.Policies = csp.Parse(weburl.Origin(url), response.Header[csp.Header]...)
 		}
 		if response.CodeKey != "" {
 			script.CodeKey = response.CodeKey + "UTF-8"

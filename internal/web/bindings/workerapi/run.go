@@ -9,6 +9,7 @@ import (
 	"wraith/internal/web/bindings/idl"
 	"wraith/internal/web/bindings/loader"
 	"wraith/internal/web/bindings/settings"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/js"
@@ -69,7 +70,7 @@ func (g *global) run(script *page.Script) {
 		g.tell(engine.Event{Kind: engine.RequestFailed, URL: g.url.String(), Text: fmt.Sprintf("more than %d workers are running", maxWorkers)})
 		script = nil
 	}
-	if script == nil || g.makeRealm(script.URL) != nil {
+	if script == nil || g.makeRealm(script.URL, script.Policies) != nil {
 		g.fail()
 		return
 	}
@@ -92,7 +93,7 @@ func (g *global) run(script *page.Script) {
 	})
 }
 
-func (g *global) makeRealm(url *weburl.URL) error {
+func (g *global) makeRealm(url *weburl.URL, policies csp.List) error {
 	owner := settings.Of(g.owners[0].owner)
 	browser := owner.Window.Browser
 	agent := idl.NewAgent(browser.Settings.MemoryLimit, browser.Overdue)
@@ -111,6 +112,12 @@ func (g *global) makeRealm(url *weburl.URL) error {
 	r, err := agent.NewRealm(environment)
 	if err == nil {
 		g.realm, g.settings = r, settings.ForWorker(r, owner, url)
+		if g.settings.WorkerPolicies = policies; !weburl.IsHTTP(url) {
+			g.settings.WorkerPolicies = owner.Policies()
+		}
+		if g.settings.WorkerPolicies.CheckEval() != nil {
+			r.JS.GuardEval(g.settings.CheckEval)
+		}
 		r.JS.Define(r.JS.Global(), r.JS.Key(environment.Interface), r.Constructor(environment.Interface), js.Hidden)
 	}
 	return err
