@@ -30,6 +30,11 @@ func TestWhatCoversAControl(t *testing.T) {
 <p><iframe src=frame.html></iframe><span class=over id=shield></span>
 <div style="height: 1000px"></div><p id=log></p><button>Footer</button>
 <aside id=cookies style="position: fixed; bottom: 0; width: 100%; height: 90px">We use cookies</aside>
+-- flow.html --
+<!doctype html><div style="display: grid"><div style="grid-area: 1 / 1"><button>Celled</button></div><div id=cell style="grid-area: 1 / 1"></div></div>
+<div><div style="height: 40px"><button>Pulled</button></div><div id=pull style="position: relative; margin-top: -40px; height: 40px"></div></div>
+<div><div><button>Clear</button><div style="height: 60px"></div></div><div style="margin-top: -40px; height: 40px"></div></div>
+<div><div id=stuck style="position: sticky; top: 0; height: 100vh; z-index: 1"></div><div style="margin-top: -300px"><button>Stuck</button></div></div>
 -- frame.html --
 <button>Framed</button>`, func(t *testing.T, c *testkit.Client) {
 		evaluate(c, "scrollTo(0, 980)")
@@ -41,6 +46,11 @@ func TestWhatCoversAControl(t *testing.T) {
 		testkit.Has(t, refusal("Busy"), `covered by "span.over" with the text "Loading"`)
 		testkit.Has(t, refusal("Framed"), `covered by "span#shield"`)
 		testkit.Has(t, refusal("Footer"), `covered by "aside#cookies" with the text "We use cookies"`)
+		c.Open("/flow.html")
+		c.Click("Clear")
+		for name, cover := range map[string]string{"Celled": "div#cell", "Pulled": "div#pull", "Stuck": "div#stuck"} {
+			testkit.Has(t, refusal(name), cover)
+		}
 	})
 }
 

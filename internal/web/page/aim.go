@@ -146,7 +146,7 @@ func clickable(element *dom.Node) bool {
 	return false
 }
 
-// liesOver reports whether an element is, or is in, a positioned one that the target is not in.
+// liesOver reports whether an element is, or is in, one that the target is not in, and that is positioned or overlaps.
 func liesOver(element, target *dom.Node) bool {
 	around := ancestry(target)
 	if element != nil && veils(element, around) {
@@ -156,11 +156,18 @@ func liesOver(element, target *dom.Node) bool {
 		if slices.Contains(around, each) {
 			break
 		}
-		if position := css.Visibility(each).Position; position != "static" && position != "relative" {
+		if position := css.Visibility(each).Position; position != "static" && position != "relative" || overlaps(each, around) {
 			return true
 		}
 	}
 	return false
+}
+
+// overlaps reports whether an element in the flow may lie over the branch beside it that leads to a target, which is
+// given by its ancestry.
+func overlaps(element *dom.Node, around []*dom.Node) bool {
+	at := slices.Index(around, element.FlatParent())
+	return at > 0 && around[at-1] != element && around[at-1].Document() == element.Document() && takesPointer(css.Visibility(element)) && css.MayOverlap(element, around[at-1])
 }
 
 // veils reports whether an element's ::before or ::after may lie over a target, which is given by its ancestry.
@@ -186,7 +193,7 @@ func describe(element *dom.Node) string {
 	return shorten(name, 50)
 }
 
-// mayBeCovered tells from styles alone whether a click on an element must lay the page out. A sticky element
+// mayBeCovered tells from styles alone whether a click on an element must lay the page out. A sticky bar
 // does not count: what is under it can be scrolled clear.
 func mayBeCovered(target *dom.Node) bool {
 	around := ancestry(target)
@@ -205,6 +212,13 @@ func mayBeCovered(target *dom.Node) bool {
 			}
 		}
 		return veils(element, around) || anyChild(element, covers)
+	}
+	for i, outer := range around[1:] {
+		if ContentFrame(outer) == nil && anyChild(outer, func(child *dom.Node) bool {
+			return child != around[i] && takesPointer(css.Visibility(child)) && css.MayOverlap(child, around[i])
+		}) {
+			return true
+		}
 	}
 	for w := WindowOf(target); ; w = w.Frame.Parent.Window {
 		if covers(w.Document.Element()) {

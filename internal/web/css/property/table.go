@@ -143,7 +143,7 @@ func (t *table) defineContainers() {
 		" | <'grid-template-rows'> / [ auto-flow && dense? ] <'grid-auto-columns'>? | "+
 		"[ auto-flow && dense? ] <'grid-auto-rows'>? / <'grid-template-columns'>", shape{expandGrid, joinGrid})
 	lines := fill("grid-*", "row-start column-start row-end column-end")
-	t.longhand(lines, "<grid-line>", "auto", 0)
+	t.longhand(lines, "<grid-line>", "auto", visibility)
 	t.shorthand("grid-row", "grid-row-start grid-row-end", "<grid-line> [ / <grid-line> ]?", shape{expandLines, joinLines})
 	t.shorthand("grid-column", "grid-column-start grid-column-end", "<grid-line> [ / <grid-line> ]?", shape{expandLines, joinLines})
 	t.shorthand("grid-area", lines, "<grid-line> [ / <grid-line> ]{0,3}", shape{expandLines, joinLines})
