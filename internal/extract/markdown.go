@@ -29,8 +29,7 @@ type renderer struct {
 	// oneLine is set in a heading or cell.
 	oneLine    bool
 	items      int // depth of list items
-	ordinal    int
-	ordered    bool
+	numbering  snapshot.Numbering
 	lastIndent int // width of the last item's marker, for a list that is put beside its item
 }
 

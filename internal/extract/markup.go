@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"strconv"
 	"strings"
 
 	"wraith/internal/engine"
@@ -170,24 +169,20 @@ func (r *renderer) checkbox(i int32) {
 }
 
 func (r *renderer) list(i int32) {
-	ordinal, ordered, prefix := r.ordinal, r.ordered, r.prefix
+	outerNumbering, prefix := r.numbering, r.prefix
 	// A list that stands straight in a list belongs to the item before it.
 	if outer := r.Nodes[r.Parent(i)].Tag; (outer == "ul" || outer == "ol") && !r.plain && len(prefix) < deepestPrefix {
 		r.prefix += strings.Repeat(" ", r.lastIndent)
 		r.gap = false
 	}
-	r.ordinal, r.ordered = r.ListStart(i), r.Nodes[i].Tag == "ol"
+	r.numbering = r.NumberingOf(i)
 	r.children(i)
 	r.endLine()
-	r.ordinal, r.ordered, r.prefix = ordinal, ordered, prefix
+	r.numbering, r.prefix = outerNumbering, prefix
 }
 
 func (r *renderer) item(i int32) {
-	marker := "- "
-	if r.ordered {
-		marker = strconv.Itoa(r.ordinal) + ". "
-		r.ordinal++
-	}
+	marker := r.numbering.Marker(&r.Nodes[i], "- ")
 	r.items++
 	r.indented(i, marker, strings.Repeat(" ", len(marker)))
 	r.items--

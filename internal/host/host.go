@@ -109,6 +109,11 @@ func (h *Host) receiveNavigation(request *engine.Request, response *network.Resp
 	if response.Status == http.StatusNoContent || response.Status == http.StatusResetContent {
 		return nil
 	}
+	// The page stays, with what was typed in it.
+	if request.Download && response.Status >= http.StatusBadRequest {
+		response.Body.Close()
+		return engine.ErrRefused.With("the download failed with HTTP error %d", response.Status)
+	}
 	switch handlingOf(request, response) {
 	case save:
 		return h.saveResponse(request, response)

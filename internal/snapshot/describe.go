@@ -149,10 +149,13 @@ type Option struct {
 	ID                 engine.NodeID
 	Label, Value       string
 	Selected, Disabled bool
+
+	group string
 }
 
 func (t *Tree) selectOptions(i int32) []Option {
 	var options []Option
+	grouped := false
 	for inner := i + 1; inner < t.Nodes[i].End; inner++ {
 		node := &t.Nodes[inner]
 		selected := node.Flags&engine.Checked != 0
@@ -169,8 +172,30 @@ func (t *Tree) selectOptions(i int32) []Option {
 			ID: node.ID, Label: cmp.Or(Words(t.Attr(inner, "label")), text), Value: value, Selected: selected,
 			Disabled: t.Has(inner, "disabled") || t.Nodes[group].Tag == "optgroup" && t.Has(group, "disabled"),
 		})
+		if t.Nodes[group].Tag == "optgroup" {
+			options[len(options)-1].group, grouped = Words(t.Attr(group, "label")), true
+		}
+	}
+	if grouped {
+		nameGroups(options)
 	}
 	return options
+}
+
+// nameGroups adds its group to the label of an option that only that tells from another.
+func nameGroups(options []Option) {
+	values, shared := map[string]string{}, map[string]bool{}
+	for _, option := range options {
+		if value, seen := values[option.Label]; seen && value != option.Value {
+			shared[option.Label] = true
+		}
+		values[option.Label] = option.Value
+	}
+	for i, option := range options {
+		if shared[option.Label] && option.group != "" {
+			options[i].Label += " (" + option.group + ")"
+		}
+	}
 }
 
 func (t *Tree) datalist(input int32) int32 {

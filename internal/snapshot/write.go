@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"wraith/internal/engine"
@@ -16,10 +15,8 @@ type writer struct {
 	// whole writes long values and lists in full. plain writes text alone, without refs or landmarks.
 	whole, plain bool
 	// faces holds the open cards by the node at which each is written.
-	faces map[int32]card
-	// ordinal is the number of the next item of the ordered list that is open; ordered says there is one.
-	ordinal int
-	ordered bool
+	faces     map[int32]card
+	numbering Numbering // of the list that is open
 }
 
 type card struct {
@@ -271,18 +268,10 @@ func (w *writer) media(i int32) {
 }
 
 func (w *writer) list(i int32) {
-	ordinal, ordered := w.ordinal, w.ordered
-	w.ordinal, w.ordered = w.ListStart(i), w.Nodes[i].Tag == "ol"
+	outer := w.numbering
+	w.numbering = w.NumberingOf(i)
 	w.container(i)
-	w.ordinal, w.ordered = ordinal, ordered
-}
-
-// ListStart returns the number of the first item of an ordered list.
-func (t *Tree) ListStart(list int32) int {
-	if start, err := strconv.Atoi(t.Attr(list, "start")); err == nil {
-		return start
-	}
-	return 1
+	w.numbering = outer
 }
 
 func (w *writer) listItem(i int32) {
@@ -291,10 +280,7 @@ func (w *writer) listItem(i int32) {
 		w.content(i)
 		return
 	}
-	if w.marker = "* "; w.ordered {
-		w.marker = strconv.Itoa(w.ordinal) + ". "
-		w.ordinal++
-	}
+	w.marker = w.numbering.Marker(&w.Nodes[i], "* ")
 	w.indent++
 	w.content(i)
 	w.endLine()

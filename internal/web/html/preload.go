@@ -28,7 +28,7 @@ type Preload struct {
 	CrossOrigin    string
 	Integrity      string
 	ReferrerPolicy string
-	Nonce string
+	Nonce          string
 }
 
 // Preloads scans markup ahead of the parser, for a document that runs scripts or does not.

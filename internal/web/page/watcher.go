@@ -1,9 +1,9 @@
 package page
 
 import (
-	"wraith/internal/web/csp"
 	"wraith/internal/web/ascii"
 	"wraith/internal/web/canvas"
+	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
 )

@@ -25,7 +25,7 @@ type Object struct {
 	WorkerURL *weburl.URL
 	// WorkerPolicies are a worker's own Content-Security-Policy.
 	WorkerPolicies csp.List
-	Client    *fetch.Client
+	Client         *fetch.Client
 
 	onClose []func()
 }
