@@ -39,8 +39,9 @@ type documentState struct {
 	toggles     map[*dom.Node]*Toggle
 	clicking    []*dom.Node
 	// namesSeen holds every name that a named item of the document has had.
-	namesSeen map[string]bool
-	writer    *Parser
+	namesSeen  map[string]bool
+	writer     *Parser
+	allowsBase func(*weburl.URL) bool
 	// patternMatcher evaluates pattern attributes, where there is a JavaScript engine to do it.
 	patternMatcher PatternMatcher
 }
@@ -76,6 +77,11 @@ func (s *documentState) isSrcdoc() bool { return weburl.IsAbout(s.document.URL, 
 // SetFallbackBase gives an about:blank or about:srcdoc document the base URL of its creator.
 func SetFallbackBase(document *dom.Document, base *weburl.URL) { stateOf(document).fallbackBase = base }
 
+// SetBaseCheck has a <base> count only if allows says so.
+func SetBaseCheck(document *dom.Document, allows func(*weburl.URL) bool) {
+	stateOf(document).allowsBase = allows
+}
+
 // FallbackBase is https://html.spec.whatwg.org/multipage/urls-and-fetching.html#fallback-base-url.
 func FallbackBase(document *dom.Document) *weburl.URL {
 	if base := stateOf(document).fallbackBase; base != nil && document.URL.Scheme() == "about" {
@@ -93,7 +99,7 @@ func BaseURL(document *dom.Document) *weburl.URL {
 	if state.baseFor != fallback {
 		state.base, state.baseFor = fallback, fallback
 		base, err := weburl.Parse(baseAttribute(document, "href"), fallback)
-		if err == nil && base.Scheme() != "data" && base.Scheme() != "javascript" {
+		if err == nil && base.Scheme() != "data" && base.Scheme() != "javascript" && (state.allowsBase == nil || state.allowsBase(base)) {
 			state.base = base
 		}
 	}

@@ -24,11 +24,12 @@ type Context struct {
 	Now  func() time.Time
 	Zone func() *time.Location
 
-	runtime *Runtime
-	tls     *libc.TLS
-	ptr     uintptr
-	hold    *Ref // a built-in function, which keeps its realm alive
-	global  any
+	runtime  *Runtime
+	tls      *libc.TLS
+	ptr      uintptr
+	hold     *Ref // a built-in function, which keeps its realm alive
+	global   any
+	evalGate *evalGate
 
 	exec, errorConstructor *Ref // the original RegExp.prototype.exec and Error
 }
