@@ -167,7 +167,7 @@ func (s *Session) Press(ctx context.Context, target Element, key string) (Reply,
 		if err != nil {
 			return "", err
 		}
-		action, name := engine.Action{Kind: engine.Press, Target: e.ID, Key: parsed}, strings.TrimSpace(key)
+		action, name := engine.Action{Kind: engine.Press, Target: e.ID, Key: parsed, Editor: e.FeedsEditor}, strings.TrimSpace(key)
 		if e.ID == 0 {
 			e, _ = c.page.Focused()
 		}

@@ -3,7 +3,6 @@ package wraith
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +19,9 @@ func (s *Session) Fill(ctx context.Context, target Element, text string) (Reply,
 }
 
 func (c *call) fill(e snapshot.Element, text string) error {
+	if e.Role == "slider" && !e.Editable {
+		return c.slide(e, text)
+	}
 	if err := e.Writable(); err != nil {
 		return err
 	}
@@ -46,23 +48,6 @@ func (c *call) fill(e snapshot.Element, text string) error {
 		c.notify("%v holds %s, not the text as it was given", e, quoteBriefly(holds))
 	}
 	return nil
-}
-
-// fillEditor has an editor select its own text, of which its field holds at most a part.
-func (c *call) fillEditor(e snapshot.Element, text string) error {
-	selectAll := engine.Key{Key: "a", Code: "KeyA", KeyCode: 'A', Modifiers: engine.Control}
-	if runtime.GOOS == "darwin" && c.engine.Name() == engineChrome {
-		selectAll.Modifiers = engine.Meta
-	}
-	replace := engine.Action{Kind: engine.Fill, Target: e.ID, Text: text}
-	if text == "" {
-		replace = engine.Action{Kind: engine.Press, Target: e.ID, Key: engine.Key{Key: "Delete", Code: "Delete", KeyCode: 46}}
-	}
-	_, err := c.executeOn(e, engine.Action{Kind: engine.Press, Target: e.ID, Key: selectAll})
-	if err == nil {
-		_, err = c.executeOn(e, replace)
-	}
-	return err
 }
 
 // heldText returns what a field holds, even a password.
@@ -120,6 +105,11 @@ func (s *Session) Type(ctx context.Context, target Element, text string) (Reply,
 		if action.Target != 0 {
 			if err := c.checkUncovered(e); err != nil {
 				return "", err
+			}
+			if action.Editor = e.FeedsEditor; action.Editor {
+				if err := c.enterEditor(e); err != nil {
+					return "", err
+				}
 			}
 		}
 		return fmt.Sprintf("Typed into %v", e), c.execute(action)

@@ -14,7 +14,10 @@ type Action struct {
 	Text string
 	Name string
 	// Origin marks the Text of a Fill as a secret, for Target alone and only in a document of that origin.
-	Origin    string
+	Origin string
+	// Editor says that Target takes the keys for an editor that draws its own text. Fill, Type and Press then leave the
+	// field's caret alone, and Fill pastes at it.
+	Editor    bool
 	Button    Button
 	Count     int // of clicks; zero is one
 	Modifiers Modifiers

@@ -82,7 +82,7 @@ func (r *renderer) grid(rows []snapshot.Row) (header []string, body [][]string) 
 				if at < headers {
 					texts[column] = texts[column-1]
 				}
-			case r.Contains(row.Node, cell):
+			case r.StartsIn(row, cell):
 				texts[column] = r.cell(cell)
 			case at >= headers:
 				texts[column] = above[column]

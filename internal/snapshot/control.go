@@ -220,6 +220,11 @@ func (t *Tree) feedsEditor(i int32) bool {
 		t.Attr(i, "spellcheck") == "false" && t.Has(i, "autocapitalize") && t.Attr(i, "tabindex") != "-1" && !t.isTrue(i, "aria-hidden")
 }
 
+// feedsTerminal tells a terminal from an editor: it hands keys such as Control+A to a program.
+func (t *Tree) feedsTerminal(i int32) bool {
+	return strings.Contains(t.Attr(i, "class"), "xterm") || strings.Contains(strings.ToLower(t.Attr(i, "aria-label")), "terminal")
+}
+
 func (t *Tree) visibleLabel(i int32) int32 {
 	for _, label := range t.labels[i] {
 		if t.Visible(label) {
@@ -252,7 +257,27 @@ func (t *Tree) isClickable(i int32) bool {
 		// A listener above controls is nearly always there on their behalf.
 		return t.is(i, hasText) && (style.Pointer || draggable || node.Tag == "tr" || node.Tag == "li")
 	}
-	return style.Pointer || draggable || t.Has(i, "onclick") || !t.isAppRoot(i)
+	return style.Pointer || draggable || t.Has(i, "onclick") || !t.isAppRoot(i) && !t.isPortal(i) && !t.isGridPane(i)
+}
+
+// isPortal reports whether an element only holds a popup, open or closed, and listens on its behalf.
+func (t *Tree) isPortal(i int32) bool {
+	if t.Nodes[t.Parent(i)].Tag != "body" || t.Nodes[i].End == i+1 || t.Flow(i) != Block || t.Style(i).Height.Known {
+		return false
+	}
+	for child := range t.Children(i) {
+		if t.Nodes[child].Kind == engine.TextNode && t.is(child, hasText) ||
+			t.Nodes[child].Kind == engine.ElementNode && !t.is(child, unrendered) && !floats(t.Style(child)) {
+			return false
+		}
+	}
+	return !floats(t.Style(i))
+}
+
+// isGridPane reports whether an element is a part of an ARIA grid that holds rows, or could.
+func (t *Tree) isGridPane(i int32) bool {
+	around := t.Closest(i, func(outer int32) bool { return t.isRow(outer) || strings.HasSuffix(t.ARIARole(outer), "grid") })
+	return around != none && !t.isRow(around) && (t.First(i, t.isRow) != none || t.ARIARole(i) == "presentation" && !t.is(i, hasText))
 }
 
 // isDraggable leaves out pictures and links, which can be dragged on any page.

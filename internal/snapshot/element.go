@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"strconv"
 
 	"wraith/internal/engine"
 )
@@ -26,6 +27,7 @@ type Element struct {
 	Editable, Password, Multiple bool
 	Checkable, Checked           bool
 	// Suggests says that it has a <datalist>, and FeedsEditor that it takes the keys for an editor that draws its own text.
+	// A terminal is no editor.
 	Suggests, FeedsEditor bool
 
 	behindModal bool
@@ -88,7 +90,7 @@ func (p *Page) element(i int32) Element {
 		Editable: p.takesText(i) || p.Closest(i, p.isEditingHost) != none, Password: p.isPassword(i),
 		Multiple:  p.Has(i, "multiple") || p.isTrue(i, "aria-multiselectable"),
 		Checkable: r.checkable(), Checked: p.checkedState(i) == "true",
-		Suggests: p.datalist(i) != none, FeedsEditor: !p.Visible(i) && p.feedsEditor(i),
+		Suggests: p.datalist(i) != none, FeedsEditor: !p.Visible(i) && p.feedsEditor(i) && !p.feedsTerminal(i),
 	}
 	if r == noRole {
 		e.Name = Clip(p.VisibleText(i), titleBytes)
@@ -104,7 +106,28 @@ func (p *Page) element(i int32) Element {
 	if label := p.visibleLabel(i); label != none && p.coversNothing(i) {
 		e.ClickTarget = p.Nodes[label].ID
 	}
+	if wrapper := p.pointerWrapper(i); wrapper != none {
+		e.ClickTarget = p.Nodes[wrapper].ID
+	}
 	return e
+}
+
+// pointerWrapper returns the ARIA control around a field that takes the pointer in its place, or -1.
+func (t *Tree) pointerWrapper(i int32) int32 {
+	if !t.Style(i).NoPointerEvents || !t.role(i).holdsValue() {
+		return none
+	}
+	return t.Closest(t.Parent(i), func(outer int32) bool { return t.declaredRole(outer).holdsValue() && !t.Style(outer).NoPointerEvents })
+}
+
+// SliderPosition returns the number at which an ARIA slider stands, if it tells that.
+func (p *Page) SliderPosition(id engine.NodeID) (float64, bool) {
+	i := p.index(id)
+	if i == none {
+		return 0, false
+	}
+	position, err := strconv.ParseFloat(p.Attr(i, "aria-valuenow"), 64)
+	return position, err == nil
 }
 
 // coversNothing reports whether an unseen field has no box that a pointer could hit.

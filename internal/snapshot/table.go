@@ -21,6 +21,13 @@ type Row struct {
 	// Cells has an entry for each column. A cell that spans is in every place that it covers.
 	Cells  []int32
 	Header bool
+	// parts are the further elements of a row that is spread over several panes.
+	parts []int32
+}
+
+// StartsIn reports whether a cell is a row's own, and not one that reaches down from above.
+func (t *Tree) StartsIn(row Row, cell int32) bool {
+	return t.Contains(row.Node, cell) || slices.ContainsFunc(row.parts, func(part int32) bool { return t.Contains(part, cell) })
 }
 
 // Rows returns the visible rows of a <table> or ARIA grid that holds data. It returns nil for one that
@@ -60,7 +67,48 @@ func (t *Tree) Rows(table int32) []Row {
 	if width < 2 && !headed || t.laysOut(rows, headed) {
 		return nil
 	}
-	return rows
+	return t.inGridOrder(rows)
+}
+
+// inGridOrder sorts rows and joins their parts, if they are all numbered. A grid draws frozen rows and columns in panes
+// of their own, and reuses the elements of rows that scroll away.
+func (t *Tree) inGridOrder(rows []Row) []Row {
+	if slices.ContainsFunc(rows, func(row Row) bool { return !t.Has(row.Node, "aria-rowindex") }) {
+		return rows
+	}
+	number := func(row Row) int { return t.count(row.Node, "aria-rowindex") }
+	slices.SortStableFunc(rows, func(a, b Row) int { return number(a) - number(b) })
+	joined := rows[:0]
+	for _, row := range rows {
+		if last := len(joined) - 1; last < 0 || number(joined[last]) != number(row) || !t.join(&joined[last], row) {
+			joined = append(joined, row)
+		}
+	}
+	return joined
+}
+
+// join adds a part to a row, unless a control or a text would be lost.
+func (t *Tree) join(row *Row, part Row) bool {
+	cells := slices.Concat(row.Cells, part.Cells)
+	if len(cells) > maxColumns || t.isControl(part.Node) && !t.isControl(row.Node) ||
+		slices.ContainsFunc(cells, func(cell int32) bool { return !t.Has(cell, "aria-colindex") }) {
+		return false
+	}
+	column := func(cell int32) int { return t.count(cell, "aria-colindex") }
+	slices.SortStableFunc(cells, func(a, b int32) int { return column(a) - column(b) })
+	kept := cells[:0]
+	for _, cell := range cells {
+		switch last := len(kept) - 1; {
+		case last < 0 || kept[last] == cell || column(kept[last]) != column(cell):
+			kept = append(kept, cell)
+		case !t.Shows(kept[last]) || t.VisibleText(kept[last]) == t.VisibleText(cell) && t.Shows(cell):
+			kept[last] = cell // the copy that is drawn over it
+		case t.Shows(cell):
+			return false
+		}
+	}
+	row.Cells, row.Header, row.parts = kept, row.Header && part.Header, append(row.parts, part.Node)
+	return true
 }
 
 func (t *Tree) isRow(i int32) bool { return t.Nodes[i].Tag == "tr" || t.ARIARole(i) == "row" }
@@ -188,7 +236,7 @@ func (w *writer) rowTexts(row Row) []string {
 		opener = w.inCell(func() { w.openCard(row.Node, w.nameOf(row.Node)) })
 	}
 	for c, cell := range row.Cells {
-		if c > 0 && row.Cells[c-1] == cell || !w.Contains(row.Node, cell) {
+		if c > 0 && row.Cells[c-1] == cell || !w.StartsIn(row, cell) {
 			continue
 		}
 		texts[c] = w.inCell(func() { w.node(cell) })

@@ -69,9 +69,16 @@ func (t *tab) actOn(ctx context.Context, target element, action engine.Action) e
 		if action.Origin != "" {
 			return script("fillWithin", action.Text, action.Origin)
 		}
-		return t.fill(ctx, target, action.Text)
+		if action.Editor {
+			return t.fill(ctx, target, "offerPaste", action.Text)
+		}
+		return t.fill(ctx, target, "beginFill", action.Text)
 	case engine.Type, engine.Press:
-		if err := target.call(ctx, nil, "focusEnd"); err != nil {
+		focus := "focusEnd"
+		if action.Editor {
+			focus = "focusElement"
+		}
+		if err := target.call(ctx, nil, focus); err != nil {
 			return err
 		}
 		return t.actOnPage(ctx, action)
@@ -97,9 +104,10 @@ func (t *tab) actOn(ctx context.Context, target element, action engine.Action) e
 	return engine.ErrUnsupported.With("the cdp engine cannot do action %d to an element", action.Kind)
 }
 
-func (t *tab) fill(ctx context.Context, target element, text string) error {
+// fill inserts a text, if the function that begins with it says so.
+func (t *tab) fill(ctx context.Context, target element, begin, text string) error {
 	var takesText bool
-	if err := target.call(ctx, &takesText, "beginFill", text); err != nil || !takesText {
+	if err := target.call(ctx, &takesText, begin, text); err != nil || !takesText {
 		return err
 	}
 	if text == "" {

@@ -187,16 +187,21 @@ func (e *Editor) Copy(cut bool) {
 }
 
 // Paste offers the clipboard to the page, and otherwise inserts its text.
-func (e *Editor) Paste() {
+func (e *Editor) Paste() { e.paste(*e.clipboard) }
+
+// PasteText is Paste for a text that is not on the clipboard.
+func (e *Editor) PasteText(text string) { e.paste(Clipboard{Text: text}) }
+
+func (e *Editor) paste(pasted Clipboard) {
 	e.Flush()
 	transfer := fileapi.NewDataTransfer()
-	if e.clipboard.Text != "" {
-		transfer.SetData("text/plain", e.clipboard.Text)
+	if pasted.Text != "" {
+		transfer.SetData("text/plain", pasted.Text)
 	}
-	if e.clipboard.HTML != "" {
-		transfer.SetData("text/html", e.clipboard.HTML)
+	if pasted.HTML != "" {
+		transfer.SetData("text/html", pasted.HTML)
 	}
-	if e.fireClipboard("paste", transfer) && e.clipboard.Text != "" {
-		e.editAsUser("insertFromPaste", e.clipboard.Text, transfer)
+	if e.fireClipboard("paste", transfer) && pasted.Text != "" {
+		e.editAsUser("insertFromPaste", pasted.Text, transfer)
 	}
 }

@@ -1,8 +1,11 @@
 package layout
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"wraith/internal/web/css"
 	"wraith/internal/web/dom"
@@ -113,7 +116,11 @@ func (b *Box) controlSize() Size {
 	switch b.Control() {
 	case TextField:
 		average, greatest := s.characterWidths()
-		width, height = math.Ceil(average*float64(count(element, "size", 1, 20)-1)+max(average, greatest)), b.fieldLineHeight()
+		size, spinner := count(element, "size", 1, 20), 0.0
+		if digits := digitsOfRange(element); digits > 0 {
+			size, spinner = digits, scrollbarWidth
+		}
+		width, height = math.Ceil(average*float64(size-1)+max(average, greatest))+spinner, b.fieldLineHeight()
 	case TextArea:
 		average, _ := s.characterWidths()
 		width = math.Ceil(average*float64(count(element, "cols", 1, 20))) + scrollbarWidth
@@ -142,6 +149,23 @@ func (b *Box) controlSize() Size {
 	default:
 	}
 	return Size{Width: width, Height: height}
+}
+
+// digitsOfRange returns how long a number field's value can be, which Chrome sizes it for, or zero if that is open.
+func digitsOfRange(input *dom.Node) int {
+	if html.InputType(input) != "number" || input.Attr("step") == "any" {
+		return 0
+	}
+	whole, fraction := 0, 0
+	for _, text := range [...]string{input.Attr("min"), input.Attr("max"), cmp.Or(input.Attr("step"), "1")} {
+		number, ok := html.ParseFloat(text)
+		if !ok {
+			return 0
+		}
+		before, after, _ := strings.Cut(strconv.FormatFloat(number, 'f', -1, 64), ".")
+		whole, fraction = max(whole, len(before)), max(fraction, len(after))
+	}
+	return whole + fraction + min(fraction, 1)
 }
 
 // characterWidths follows Chrome, which distrusts what some of Apple's families say, installed or not.

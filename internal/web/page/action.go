@@ -106,9 +106,16 @@ func (t *Tab) actOn(target *dom.Node, action engine.Action) error {
 	case engine.Scroll, engine.ScrollTo, engine.Drag:
 		return t.actInView(target, action)
 	case engine.Fill:
+		if action.Editor {
+			return paste(target, action.Text)
+		}
 		return t.fill(target, action.Text)
 	case engine.Type, engine.Press:
-		if err := focusAtEnd(target); err != nil {
+		focus := focusAtEnd
+		if action.Editor {
+			focus = focusOn
+		}
+		if err := focus(target); err != nil {
 			return err
 		}
 		return t.actOnPage(action)
@@ -210,6 +217,14 @@ func focusAtEnd(element *dom.Node) error {
 	}
 	WindowOf(element).Editor().PlaceCaret(element, 1)
 	return nil
+}
+
+func paste(element *dom.Node, text string) error {
+	err := focusOn(element)
+	if err == nil {
+		WindowOf(element).Editor().PasteText(text)
+	}
+	return err
 }
 
 func (t *Tab) fill(element *dom.Node, text string) error {

@@ -161,6 +161,13 @@ async function beginFill(id, text) {
   return false
 }
 
+// offerPaste returns true if the page leaves the paste to the browser. The machine's clipboard is not touched.
+function offerPaste(id, text) {
+  const clipboardData = new DataTransfer()
+  clipboardData.setData('text/plain', text)
+  return focusOn(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))
+}
+
 function choose(id, optionIDs) {
   const select = nodeOf(id), chosen = optionIDs.map(nodeOf)
   select.focus()

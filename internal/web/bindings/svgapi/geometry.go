@@ -108,6 +108,7 @@ func rootMembers() members {
 		idl.Method("createSVGLength", func(n *dom.Node) *length {
 			return &length{source: &attribute{element: n.Document().NewElement(dom.SVG, "rect"), name: "x"}}
 		}),
+		idl.Method("createSVGAngle", func(*dom.Node) *angle { return new(angle) }),
 		idl.Method("createSVGTransform", func(*dom.Node) *transform { return &transform{text: "matrix(1 0 0 1 0 0)"} }),
 		idl.Method("createSVGTransformFromMatrix", transformOfMatrix[*dom.Node]).Args("optional"),
 	}
