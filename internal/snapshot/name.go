@@ -152,22 +152,33 @@ func (t *Tree) authoredName(i int32) (string, []int32) {
 			return name, sources
 		}
 	}
-	if name := t.attrName(i, "aria-label"); name != "" {
-		return name, t.labels[i]
+	var labels []int32
+	for _, label := range t.labels[i] {
+		// One inside another, as after a missing end tag, is said with that.
+		if len(labels) == 0 || !t.Contains(labels[len(labels)-1], label) {
+			labels = append(labels, label)
+		}
 	}
-	return t.joinLabels(t.labels[i], i), t.labels[i]
+	if name := t.attrName(i, "aria-label"); name != "" {
+		return name, labels
+	}
+	return t.joinLabels(labels, i), labels
 }
 
 func (t *Tree) joinLabels(labels []int32, control int32) string {
-	name := ""
+	var texts []string
 	for _, label := range labels {
 		text := t.attrName(label, "aria-label")
 		if text == "" && (label != control || !t.role(control).holdsValue()) {
-			text = cmp.Or(t.spokenText(label, control), t.VisibleText(label))
+			if text = t.spokenText(label, control); text == "" {
+				text = t.VisibleText(label)
+			}
 		}
-		name = strings.TrimSpace(name + " " + text)
+		if text != "" {
+			texts = append(texts, text)
+		}
 	}
-	return name
+	return strings.Join(texts, " ")
 }
 
 func (t *Tree) nameOf(i int32) naming {

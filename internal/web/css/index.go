@@ -3,6 +3,8 @@ package css
 import (
 	_ "embed"
 	"encoding/binary"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,9 +26,15 @@ const (
 	scriptingText = `noscript { display: none !important }`
 )
 
-var userAgent struct {
-	sync.Once
-	*sheet.Contents
+// builtInIndexes holds the indexes of the user agent's rules alone, which every tree's index starts from.
+var builtInIndexes struct {
+	sync.Mutex
+	byKey map[builtInKey]*index
+}
+
+type builtInKey struct {
+	group             property.Group
+	quirks, scripting bool
 }
 
 // origin is where declarations come from, in the order of their weight when they are not important.
@@ -265,29 +273,61 @@ func (w walker) narrowed(r *sheet.Rule, inner setting) *setting {
 }
 
 func (d *Document) buildIndex(sheets []*Sheet, root *dom.Node, group property.Group, reusable map[entryKey]*entry) *index {
-	x := &index{buckets: map[selector.Feature][]*entry{}, ids: map[string]bool{}, quirks: d.quirks(), reusable: reusable}
+	base := d.builtInIndex(group)
+	x := &index{
+		buckets: maps.Clone(base.buckets), universal: base.universal, host: base.host, slotted: base.slotted, parts: base.parts,
+		ids: maps.Clone(base.ids), quirks: base.quirks, reusable: reusable,
+	}
 	x.top.index = x
-	w := walker{d: d, root: root, visit: func(r *sheet.Rule, s *setting) {
+	layers := new(layer)
+	x.walker(d, root, group).sheets(sheets, layers)
+	layers.number(0)
+	if !slices.Contains(d.unscanned, base) {
+		d.unscanned = append(d.unscanned, base)
+	}
+	x.reusable, d.unscanned = nil, append(d.unscanned, x)
+	return x
+}
+
+// builtInIndex is for reading only. The rules in it have no media queries.
+func (d *Document) builtInIndex(group property.Group) *index {
+	key := builtInKey{group, d.quirks(), d.env.Scripting}
+	builtInIndexes.Lock()
+	defer builtInIndexes.Unlock()
+	if x := builtInIndexes.byKey[key]; x != nil {
+		return x
+	}
+	x := &index{buckets: map[selector.Feature][]*entry{}, ids: map[string]bool{}, quirks: key.quirks}
+	w, builtIn := x.walker(d, nil, group), &setting{layer: new(layer)}
+	w.rules(userAgentRules(), builtIn)
+	if key.quirks {
+		w.rules(sheet.Shared(quirksText, false).Rules, builtIn)
+	}
+	if key.scripting {
+		w.rules(sheet.Shared(scriptingText, false).Rules, builtIn)
+	}
+	for feature, entries := range x.buckets {
+		x.buckets[feature] = slices.Clip(entries)
+	}
+	x.universal, x.host, x.slotted, x.parts = slices.Clip(x.universal), slices.Clip(x.host), slices.Clip(x.slotted), slices.Clip(x.parts)
+	if builtInIndexes.byKey == nil {
+		builtInIndexes.byKey = map[builtInKey]*index{}
+	}
+	builtInIndexes.byKey[key] = x
+	return x
+}
+
+var userAgentRules = sync.OnceValue(func() []*sheet.Rule { return sheet.Shared(userAgentText, false).Rules })
+
+// walker returns one that adds the rules which set a property of a group.
+func (x *index) walker(d *Document, root *dom.Node, group property.Group) walker {
+	return walker{d: d, root: root, visit: func(r *sheet.Rule, s *setting) {
 		if (r.Kind == sheet.Style || r.Kind == sheet.NestedDeclarations) && r.Block.Groups&group != 0 {
 			for _, c := range r.Selectors() {
 				x.add(c, r.Block, s)
 			}
 		}
 	}}
-	userAgent.Do(func() { userAgent.Contents = sheet.Shared(userAgentText, false) })
-	builtIn := &setting{layer: new(layer)}
-	w.rules(userAgent.Rules, builtIn)
-	if d.quirks() {
-		w.rules(sheet.Shared(quirksText, false).Rules, builtIn)
-	}
-	if d.env.Scripting {
-		w.rules(sheet.Shared(scriptingText, false).Rules, builtIn)
-	}
-	layers := new(layer)
-	w.sheets(sheets, layers)
-	layers.number(0)
-	x.reusable, d.unscanned = nil, append(d.unscanned, x)
-	return x
 }
 
 // fold gives a class or an id the case in which it is compared.

@@ -19,17 +19,9 @@ type invalidation struct {
 	// unscanned indexes are added at the first mutation, which many pages never have.
 	features  map[selector.Feature]bool
 	unscanned []*index
-	// watched elements have answers that must be checked again when checkDue.
-	watched  []*dom.Node
-	checkDue bool
-	changed  []*dom.Node
-	restyled func(root *dom.Node)
-}
-
-// watch is an answer that styles were based on.
-type watch struct {
-	question selector.Question
-	answer   bool
+	changed   []*dom.Node
+	restyled  func(root *dom.Node)
+	answers
 }
 
 type observer struct{ d *Document }
@@ -48,21 +40,6 @@ func (observer) Structure(parent *dom.Node, how selector.Structure) {
 	}
 }
 
-func (o observer) Ask(element *dom.Node, question selector.Question) bool {
-	rare := rareOf(element)
-	for _, w := range rare.watches {
-		if w.question == question {
-			return w.answer
-		}
-	}
-	if rare.watches == nil {
-		o.d.watched = append(o.d.watched, element)
-	}
-	answer := o.d.matcher.Answer(question, element)
-	rare.watches = append(rare.watches, watch{question, answer})
-	return answer
-}
-
 // Refresh comes before styles are read. It forgets those that rest on an answer that has changed.
 func (d *Document) Refresh() {
 	if former := d.formerProperties; former != nil {
@@ -70,33 +47,7 @@ func (d *Document) Refresh() {
 			d.tiers = [tierCount]tier{}
 		}
 	}
-	if !d.checkDue {
-		return
-	}
-	d.checkDue = false
-	d.watched = slices.DeleteFunc(d.watched, func(element *dom.Node) bool {
-		s := existingSlot(element)
-		if s == nil || s.rare == nil || s.rare.watches == nil {
-			return true
-		}
-		for i, w := range s.rare.watches {
-			if d.matcher.Answer(w.question, element) != w.answer {
-				s.rare.watches[i].answer = !w.answer
-				d.forgetAround(element, true)
-			}
-		}
-		return false
-	})
-}
-
-// dropWatches is for when no style is left that could rest on them.
-func (d *Document) dropWatches() {
-	for _, element := range d.watched {
-		if s := existingSlot(element); s != nil && s.rare != nil {
-			s.rare.watches = nil
-		}
-	}
-	d.watched = nil
+	d.recheck()
 }
 
 // TakeChanged returns the roots of the subtrees in which what Style returns may have changed since the last
@@ -186,7 +137,7 @@ func (d *Document) touch(element *dom.Node, kind selector.FeatureKind, name stri
 		name = ascii.Lower(name)
 	}
 	if onSiblings, mentioned := d.features[selector.Feature{Kind: kind, Name: name}]; mentioned {
-		d.checkDue = true
+		d.noteChange(element)
 		d.forgetAround(element, onSiblings)
 	}
 }
@@ -207,7 +158,7 @@ func (w watcher) Inserted(element, root *dom.Node) bool {
 	if !element.IsConnected() || existingSlot(d.doc.Node) == nil {
 		return false
 	}
-	d.checkDue = true
+	d.noteChange(root.Parent())
 	if element.Is("slot") {
 		d.forget(hostOf(element))
 	}
@@ -261,6 +212,9 @@ func (w watcher) Removed(element, root, oldParent *dom.Node) {
 			}
 		}
 	}
+	if watchesOf(element) != nil {
+		d.noteUnwatched()
+	}
 	element.Style = nil
 	if shadow := element.ShadowRoot(); shadow != nil && shadow.Style != nil {
 		s := existingSlot(shadow)
@@ -272,7 +226,7 @@ func (w watcher) Removed(element, root, oldParent *dom.Node) {
 	if !oldParent.IsConnected() {
 		return
 	}
-	d.checkDue = true
+	d.noteChange(oldParent)
 	if element.Is("slot") {
 		d.forget(hostOf(oldParent))
 	}
@@ -287,7 +241,7 @@ func (w watcher) Removed(element, root, oldParent *dom.Node) {
 
 func (w watcher) ChildrenChanged(parent *dom.Node) {
 	d := w.d
-	d.checkDue = true
+	d.noteChange(parent)
 	if parent.IsElement() {
 		d.styleTextChanged(parent)
 	}
@@ -327,7 +281,7 @@ func (w watcher) AttributeChanged(element *dom.Node, change dom.AttrChange) {
 	case "slot":
 		d.forget(element.Parent())
 	default:
-		d.checkDue = true
+		d.noteChange(element)
 		d.otherAttributeChanged(element, name)
 	}
 	if s := existingSlot(element); s != nil && s.flags&readsAttributes != 0 {
@@ -345,6 +299,9 @@ func (d *Document) touchClasses(element *dom.Node, list, other string) {
 }
 
 func (d *Document) otherAttributeChanged(element *dom.Node, name string) {
+	if name == "disabled" && element.Is("fieldset") || name == "type" && element.Is("input") {
+		d.noteFarChange() // which controls are disabled, or in a radio group
+	}
 	switch {
 	case name == "name" && element.Is("slot"):
 		d.forget(hostOf(element))
@@ -361,7 +318,7 @@ func (d *Document) otherAttributeChanged(element *dom.Node, name string) {
 }
 
 func (w watcher) StateChanged(element *dom.Node) {
-	w.d.checkDue = true
+	w.d.noteChange(element)
 	s := existingSlot(element)
 	if s == nil {
 		return

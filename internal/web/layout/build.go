@@ -92,6 +92,9 @@ func (t *Tree) restyleBox(b *Box, s *Style) bool {
 	}
 	if s != old {
 		b.Style = s
+		if t.laysOutAlike(b, old) {
+			return true
+		}
 		b.classify()
 		if b.anchor() != 0 && s.CSS.Keyword("display") != old.CSS.Keyword("display") {
 			b.parent.invalidate() // its static position may differ
@@ -100,6 +103,18 @@ func (t *Tree) restyleBox(b *Box, s *Style) bool {
 		t.counters.stale = t.counters.stale || s.hasCounters || old.hasCounters || s.listItem
 	}
 	return true
+}
+
+// laysOutAlike reports whether a box's new style differs from its old one only in how it is painted, as when the
+// pointer colours a row of a long table.
+func (t *Tree) laysOutAlike(b *Box, old *Style) bool {
+	pair := [2]*Style{b.Style, old}
+	alike, known := t.alike[pair]
+	if !known {
+		alike = b.Style.CSS.LaysOutLike(old.CSS)
+		t.alike[pair] = alike
+	}
+	return alike
 }
 
 // classify works out whether the box starts a new block formatting context.
@@ -181,7 +196,10 @@ func (t *Tree) buildChildren(b *Box, restyle bool) {
 			build.element(root)
 		}
 	case b.Kind == Replaced:
-		b.invalidate()
+		// The others have parts with styles of their own.
+		if b.is(needsChildren) || !b.Node.Is("img") && (!b.Node.Is("input") || html.InputType(b.Node) == "file") {
+			b.invalidate()
+		}
 	case b.Kind == LineBreak || b.Style.skipsContents && b.solid != nil || b.part() == column:
 	default:
 		if b.Style.listItem && b.Style.markerInside {
@@ -286,7 +304,7 @@ func (build *builder) text(node *dom.Node, s *Style) {
 		return
 	}
 	b := build.t.boxes[node]
-	if b == nil || b.owner != build.owner || b.text.source != data || b.Style.textStyle != s.textStyle {
+	if b == nil || b.owner != build.owner || b.text.source != data || b.Style.textStyle != s.textStyle && !b.Style.CSS.InheritsLike(s.CSS) {
 		b = newText(node, s, data)
 		build.t.boxes[node] = b
 	}

@@ -20,7 +20,8 @@ var declarations = strings.Split("display:none;display:block;display:inline;disp
 	"position:absolute;position:relative;position:fixed;position:sticky;position:static;top:10px;left:10%;width:50%;width:90px;height:40px;"+
 	"height:100%;min-height:70px;max-height:30px;margin:12px;margin:auto;margin-top:-8px;padding:3%;border:3px solid;overflow:auto;"+
 	"font-size:24px;white-space:pre;direction:rtl;flex:1;flex-direction:column;flex-wrap:wrap;align-items:center;transform:scale(2);"+
-	"grid-template-columns:1fr auto;border-collapse:collapse;vertical-align:middle;columns:2;aspect-ratio:2;order:-1;text-align:center", ";")
+	"grid-template-columns:1fr auto;border-collapse:collapse;vertical-align:middle;columns:2;aspect-ratio:2;order:-1;text-align:center;"+
+	"color:red;background:blue;border-color:red;opacity:.5;z-index:1;outline:2px solid;line-height:3;font-size:2em", ";")
 
 func mutate(random *rand.Rand, doc *dom.Document) string {
 	elements := slices.Collect(doc.Body().Elements())
@@ -130,6 +131,16 @@ func TestAChangeLaysOutOnlyWhatItTouches(t *testing.T) {
 		if tree.Update(); tree.laidOutCount-before > 20 || tree.BoundingRect(link).Height < 40 {
 			t.Fatalf("change %d laid out %d of %d boxes, and gave %v", i, tree.laidOutCount-before, whole, tree.BoundingRect(link))
 		}
+	}
+}
+
+func TestANewColourLaysNothingOut(t *testing.T) {
+	tree := open(`<!doctype html><table>` + strings.Repeat(`<tr><td><a href=#>Berth</a> <b>free</b><td><input type=checkbox><img width=9 height=9>`, 3))
+	before, row := tree.laidOutCount, tree.doc.Node.ElementsByTagName("tr").Item(1)
+	row.SetAttr("style", "color: red; background: yellow; outline: 1px solid")
+	tree.Update()
+	if text := tree.BoxOf(row.ElementsByTagName("b").Item(0).FirstChild()); tree.laidOutCount != before || text.Style.CSS.Get("color").String() != "rgb(255, 0, 0)" {
+		t.Errorf("%d boxes were laid out, and the text is %v", tree.laidOutCount-before, text.Style.CSS.Get("color"))
 	}
 }
 

@@ -38,6 +38,8 @@ type Tree struct {
 	fontEpoch    int
 	version      uint64
 	counters     counterState
+	// alike remembers, during an Update, which changes of style move nothing.
+	alike        map[[2]*Style]bool
 	spare        []*collector
 	scratchWords []word
 	// sketch is set while one is made, and sketched counts the boxes of all so far.
@@ -49,7 +51,7 @@ type Tree struct {
 
 // New returns the tree of a document that css.Attach was called for.
 func New(doc *dom.Document, options Options) *Tree {
-	t := &Tree{doc: doc, styles: css.Of(doc), options: options, boxes: map[*dom.Node]*Box{}, scrolled: map[*dom.Node]Point{}}
+	t := &Tree{doc: doc, styles: css.Of(doc), options: options, boxes: map[*dom.Node]*Box{}, scrolled: map[*dom.Node]Point{}, alike: map[[2]*Style]bool{}}
 	t.viewport = t.newViewport()
 	return t
 }
@@ -72,6 +74,7 @@ func (t *Tree) Update() {
 	if view.is(needsSync) {
 		t.sync(view, false)
 		t.lendOverflow()
+		clear(t.alike)
 	}
 	if t.counters.inFlow {
 		t.resolveCounters()

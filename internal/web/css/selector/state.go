@@ -18,7 +18,17 @@ type state struct {
 	attribute string
 	// ofControls says that only what isControl can match, so that no other element need be watched.
 	ofControls bool
+	depends    dependence
 }
+
+// dependence says what a test looks at. Whether a control is disabled counts as its own: see ReachesFar.
+type dependence uint8
+
+const (
+	onAnything dependence = iota
+	onItself              // and its descendants
+	onItsGroup            // if it is a radio button, a form or a fieldset, and else on itself
+)
 
 var states = [...]state{
 	{name: "hover", flag: dom.Hovered},
@@ -33,23 +43,23 @@ var states = [...]state{
 	{name: "any-link", test: isLink, attribute: "href"},
 	{name: "-webkit-any-link", test: isLink, attribute: "href"},
 	{name: "open", test: isOpen, attribute: "open"},
-	{name: "defined", test: (*dom.Node).IsDefined},
+	{name: "defined", test: (*dom.Node).IsDefined, depends: onItself},
 	{name: "read-write", test: html.MatchesReadWrite},
 	{name: "read-only", test: func(e *dom.Node) bool { return e.Namespace() == dom.HTML && !html.MatchesReadWrite(e) }},
-	{name: "checked", test: html.MatchesChecked, ofControls: true},
-	{name: "disabled", test: html.MatchesDisabled, ofControls: true},
-	{name: "enabled", test: html.MatchesEnabled, ofControls: true},
-	{name: "indeterminate", test: html.MatchesIndeterminate, ofControls: true},
+	{name: "checked", test: html.MatchesChecked, ofControls: true, depends: onItself},
+	{name: "disabled", test: html.MatchesDisabled, ofControls: true, depends: onItself},
+	{name: "enabled", test: html.MatchesEnabled, ofControls: true, depends: onItself},
+	{name: "indeterminate", test: html.MatchesIndeterminate, ofControls: true, depends: onItsGroup},
 	{name: "default", test: html.MatchesDefault, ofControls: true},
-	{name: "required", test: html.MatchesRequired, ofControls: true},
-	{name: "optional", test: html.MatchesOptional, ofControls: true},
-	{name: "valid", test: html.MatchesValid, ofControls: true},
-	{name: "invalid", test: html.MatchesInvalid, ofControls: true},
-	{name: "user-valid", test: html.MatchesUserValid, ofControls: true},
-	{name: "user-invalid", test: html.MatchesUserInvalid, ofControls: true},
-	{name: "in-range", test: html.MatchesInRange, ofControls: true},
-	{name: "out-of-range", test: html.MatchesOutOfRange, ofControls: true},
-	{name: "placeholder-shown", test: html.MatchesPlaceholderShown, ofControls: true},
+	{name: "required", test: html.MatchesRequired, ofControls: true, depends: onItself},
+	{name: "optional", test: html.MatchesOptional, ofControls: true, depends: onItself},
+	{name: "valid", test: html.MatchesValid, ofControls: true, depends: onItsGroup},
+	{name: "invalid", test: html.MatchesInvalid, ofControls: true, depends: onItsGroup},
+	{name: "user-valid", test: html.MatchesUserValid, ofControls: true, depends: onItsGroup},
+	{name: "user-invalid", test: html.MatchesUserInvalid, ofControls: true, depends: onItsGroup},
+	{name: "in-range", test: html.MatchesInRange, ofControls: true, depends: onItself},
+	{name: "out-of-range", test: html.MatchesOutOfRange, ofControls: true, depends: onItself},
+	{name: "placeholder-shown", test: html.MatchesPlaceholderShown, ofControls: true, depends: onItself},
 }
 
 // neverStates are valid, but Wraith has no history to show, no autofill, no full screen and no scrollbar parts.
