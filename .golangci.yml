@@ -61,6 +61,8 @@ linters:
             - wraith/internal/engine$
             - wraith/internal/network
             - wraith/internal/web/ascii
+            - wraith/internal/web/csp
+            - wraith/internal/web/httprules
             - wraith/internal/web/mimetype
             - wraith/internal/web/textcodec
             - wraith/internal/web/weburl
@@ -96,6 +98,7 @@ linters:
             - wraith/internal/network
             - wraith/internal/secret
             - wraith/internal/web/ascii
+            - wraith/internal/web/httprules
             - wraith/internal/web/mimetype
             - wraith/internal/web/textcodec
             - wraith/internal/web/weburl

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
-	"wraith/internal/web/mimetype"
+	"wraith/internal/web/httprules"
 )
 
 const (
@@ -40,7 +40,7 @@ func (f *fetch) checkCORS(header engine.Header) error {
 func (f *fetch) unsafeHeaderNames() []string {
 	var names []string
 	for name, values := range f.Header {
-		if !mimetype.IsSafelistedHeader(name, strings.Join(values, ", ")) {
+		if !httprules.IsSafelistedHeader(name, strings.Join(values, ", ")) {
 			names = append(names, strings.ToLower(name))
 		}
 	}
@@ -56,7 +56,7 @@ type permission struct {
 
 // missing names the first part of a request that is not allowed, or is empty.
 func (p permission) missing(method string, headers []string, wildcards bool) string {
-	if !mimetype.IsSafelistedMethod(method) && !slices.Contains(p.methods, method) && (!wildcards || !slices.Contains(p.methods, "*")) {
+	if !httprules.IsSafelistedMethod(method) && !slices.Contains(p.methods, method) && (!wildcards || !slices.Contains(p.methods, "*")) {
 		return "the method " + method
 	}
 	// The standard keeps Authorization out of the wildcard. Chrome does not, and sites rely on that.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -40,23 +41,10 @@ func (f *fetch) cachedFetch(ctx context.Context, header http.Header) (*Response,
 		asked = stored.withValidators(header)
 	}
 	sent := time.Now()
-	response, err := f.exchange(ctx, way, f.Method, asked, f.Body)
-	// A page's own requests are refused for its own reasons, which another proxy would not change.
-	for err == nil && (f.topLevel() || f.byAgent()) && f.tryElsewhere(response.Status, response.Header) {
-		response.discard()
-		if way, err = f.route(ctx); err == nil {
-			response, err = f.exchange(ctx, way, f.Method, asked, f.Body)
-		}
-	}
+	response, err := f.networkFetch(ctx, way, asked)
 	if err != nil {
 		return nil, err
 	}
-	if setCookies := response.Header["Set-Cookie"]; len(setCookies) > 0 && f.includesCredentials() {
-		f.client.Cookies.receive(f.cookieAccess(), setCookies...)
-	}
-	delete(response.Header, "Set-Cookie")
-	delete(response.Header, "Set-Cookie2")
-
 	switch {
 	case stored != nil && response.Status == http.StatusNotModified:
 		response.Body.Close()
@@ -76,9 +64,30 @@ func (f *fetch) cachedFetch(ctx context.Context, header http.Header) (*Response,
 				put(fresh)
 			})
 		}
-	case !isSafe(f.Method) && response.Status < 400:
+	case !httprules.IsSafeMethod(f.Method) && response.Status < 400:
 		f.invalidate(response.Header)
 	}
+	return response, nil
+}
+
+// networkFetch is https://fetch.spec.whatwg.org/#http-network-fetch, by each way out in turn while the site refuses one.
+func (f *fetch) networkFetch(ctx context.Context, way route, header http.Header) (*Response, error) {
+	response, err := f.exchange(ctx, way, f.Method, header, f.Body)
+	// A page's own requests are refused for its own reasons, which another proxy would not change.
+	for err == nil && (f.topLevel() || f.byAgent()) && f.tryElsewhere(response.Status, response.Header) {
+		response.discard()
+		if way, err = f.route(ctx); err == nil {
+			response, err = f.exchange(ctx, way, f.Method, header, f.Body)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if setCookies := response.Header["Set-Cookie"]; len(setCookies) > 0 && f.includesCredentials() {
+		f.client.Cookies.receive(f.cookieAccess(), setCookies...)
+	}
+	delete(response.Header, "Set-Cookie")
+	delete(response.Header, "Set-Cookie2")
 	return response, nil
 }
 
@@ -109,10 +118,6 @@ func (f *fetch) invalidate(header engine.Header) {
 	}
 }
 
-func isSafe(method string) bool {
-	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
-}
-
 func isPartialOrConditional(header http.Header) bool {
 	for _, name := range [...]string{"Range", "If-Modified-Since", "If-None-Match", "If-Unmodified-Since", "If-Match", "If-Range"} {
 		if header[name] != nil {
@@ -137,7 +142,7 @@ func (f *fetch) exchange(ctx context.Context, way route, method string, header h
 	if received.ProtoMajor == 1 {
 		_, response.StatusText, _ = strings.Cut(received.Status, " ")
 	}
-	if received.Body == http.NoBody || method == http.MethodHead || hasNullBody(response.Status) {
+	if received.Body == http.NoBody || method == http.MethodHead || httprules.HasNullBody(response.Status) {
 		received.Body.Close()
 		response.Body = NewMemoryBody(nil)
 		return response, nil
@@ -153,8 +158,4 @@ func (f *fetch) exchange(ctx context.Context, way route, method string, header h
 	}
 	response.Body = stream
 	return response, nil
-}
-
-func hasNullBody(status int) bool {
-	return status == http.StatusNoContent || status == http.StatusResetContent || status == http.StatusNotModified
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 )
 
 const (
@@ -228,7 +229,7 @@ func (c *Client) TryElsewhere(address, method string, status int, header engine.
 func (f *fetch) tryElsewhere(status int, header engine.Header) bool {
 	refused := status == http.StatusForbidden || status == http.StatusTooManyRequests ||
 		status == http.StatusUnavailableForLegalReasons || Challenger(header) != ""
-	if !refused || !isSafe(f.Method) || len(f.client.dialer.exits.fallbacks) == 0 {
+	if !refused || !httprules.IsSafeMethod(f.Method) || len(f.client.dialer.exits.fallbacks) == 0 {
 		return false
 	}
 	host, port := endpoint(f.url)

@@ -8,6 +8,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/web/csp"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -130,7 +131,7 @@ func (f *fetch) follow(ctx context.Context) (*Response, error) {
 			return nil, err
 		}
 		f.noteDocument(response.public)
-		if !isRedirect(response.Status) {
+		if !httprules.IsRedirect(response.Status) {
 			return response, nil
 		}
 		switch {
@@ -194,10 +195,6 @@ func (f *fetch) httpFetch(ctx context.Context) (*Response, error) {
 	return response, nil
 }
 
-func isRedirect(status int) bool {
-	return status >= 301 && status <= 303 || status == 307 || status == 308
-}
-
 // redirect implements https://fetch.spec.whatwg.org/#http-redirect-fetch.
 func (f *fetch) redirect(response *Response) error {
 	location := response.Header.Get("Location")
@@ -226,7 +223,7 @@ func (f *fetch) redirect(response *Response) error {
 		delete(f.Header, "Cookie")
 		f.taintedOrigin = f.taintedOrigin || !f.sameOrigin()
 	}
-	f.ReferrerPolicy = cmp.Or(referrerPolicyOf(response.Header), f.ReferrerPolicy)
+	f.ReferrerPolicy = cmp.Or(httprules.ReferrerPolicy(response.Header["Referrer-Policy"]...), f.ReferrerPolicy)
 	f.fromPublic = f.fromPublic || response.public
 	from := f.url
 	if f.moveTo(target); from.Query() == "" && len(f.Body) == 0 {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/mimetype"
 	"wraith/internal/web/weburl"
 )
@@ -15,11 +16,11 @@ import (
 // cleanRequest copies the request's headers without those that its sender may not set. The page's
 // process has done so already, but it is not trusted.
 func (f *fetch) cleanRequest() error {
-	if !mimetype.IsToken(f.Method) || mimetype.IsForbiddenMethod(f.Method) {
+	if !mimetype.IsToken(f.Method) || httprules.IsForbiddenMethod(f.Method) {
 		return engine.ErrInvalid.With("%q is not a method that a browser sends", shorten(f.Method))
 	}
 	simple := !f.byAgent() && f.Mode != "cors" && f.Mode != "same-origin"
-	if simple && !mimetype.IsSafelistedMethod(f.Method) {
+	if simple && !httprules.IsSafelistedMethod(f.Method) {
 		return engine.ErrInvalid.With("a %s request cannot use the method %s", f.Mode, f.Method)
 	}
 	header := make(engine.Header, len(f.Header))
@@ -29,9 +30,9 @@ func (f *fetch) cleanRequest() error {
 			switch {
 			case !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
 				return engine.ErrInvalid.With("the header %q has a name or value that HTTP does not allow", shorten(name))
-			case mimetype.IsTransportHeader(name), simple && !mimetype.IsSafelistedHeader(name, value):
+			case httprules.IsTransportHeader(name), simple && !httprules.IsSafelistedHeader(name, value):
 			// Chrome does not let a page set User-Agent either.
-			case !f.byAgent() && (mimetype.IsForbiddenHeader(name, value) || name == "User-Agent"):
+			case !f.byAgent() && (httprules.IsForbiddenHeader(name, value) || name == "User-Agent"):
 			default:
 				header[name] = append(header[name], value)
 			}
@@ -184,18 +185,6 @@ func (f *fetch) determineReferrer() string {
 		return choose(downgrade, "", full)
 	}
 	return choose(same, full, choose(downgrade, "", origin))
-}
-
-// referrerPolicyOf returns the last policy that a response names, or "".
-func referrerPolicyOf(header engine.Header) (policy string) {
-	for _, token := range splitList(header["Referrer-Policy"]) {
-		switch token = strings.ToLower(token); token {
-		case "no-referrer", "origin", "unsafe-url", "strict-origin", "same-origin", "origin-when-cross-origin",
-			"no-referrer-when-downgrade", "strict-origin-when-cross-origin":
-			policy = token
-		}
-	}
-	return policy
 }
 
 // splitList returns the items of a header whose values are comma-separated lists.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -52,7 +53,7 @@ type cookieAccess struct {
 
 func (f *fetch) cookieAccess() cookieAccess {
 	same := f.byAgent() || sameSite(f.Origin, f.origin) && (f.topLevel() || sameSite(f.TopOrigin, f.origin))
-	return cookieAccess{url: f.url, crossSite: !same, topLevel: f.topLevel(), safe: isSafe(f.Method)}
+	return cookieAccess{url: f.url, crossSite: !same, topLevel: f.topLevel(), safe: httprules.IsSafeMethod(f.Method)}
 }
 
 func scriptAccess(url, topOrigin string) (cookieAccess, bool) {

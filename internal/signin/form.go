@@ -64,26 +64,7 @@ func (r *reader) isCode(c *control) bool {
 }
 
 func (r *reader) formOf(controls []*control) (form Form, ok bool) {
-	var texts, passwords, codes, boxes []*control
-	for _, c := range controls {
-		switch {
-		case c.Tag != "input" || !c.Editable || c.Disabled || c.ReadOnly || c.Role == "searchbox" || c.hints.has("search|q|query"):
-		case r.Attr(c.index, "maxlength") == "1":
-			boxes = append(boxes, c)
-		case r.isCode(c):
-			codes = append(codes, c)
-		case c.Password:
-			passwords = append(passwords, c)
-		case slices.Contains([]string{"text", "email", "tel", "number"}, c.Type):
-			texts = append(texts, c)
-		}
-	}
-	if len(boxes) >= 4 || len(codes) >= 4 {
-		codes = slices.Concat(codes, boxes)
-		slices.SortFunc(codes, func(a, b *control) int { return int(a.index - b.index) })
-	} else if len(codes) > 1 {
-		codes = codes[:1]
-	}
+	texts, passwords, codes := r.fieldsOf(controls)
 	var last *control
 	switch {
 	case len(passwords) > 1: // it sets a password
@@ -124,19 +105,46 @@ func (r *reader) formOf(controls []*control) (form Form, ok bool) {
 	case label.has(register + "|save|change|update|delete"):
 		return form, false
 	case form.likelihood == 0:
-		// A lone field for an address is a login only where the page says so.
-		view := r.View()
-		heading := r.First(0, func(i int32) bool { return (r.Nodes[i].Tag == "h1" || r.Nodes[i].Tag == "h2") && r.Shows(i) })
-		subject := phraseOf(view.Title, view.URL[strings.Index(view.URL, "//")+1:])
-		if heading >= 0 {
-			subject += phraseOf(r.VisibleText(heading))
-		}
-		firstStep := label.has("next|continue") && last.hints.has("username|user name|login")
-		if !subject.has(logIn+"|authorize|sso") && !firstStep {
-			return form, false
-		}
+		return form, r.saysLogin(last, label)
 	}
 	return form, true
+}
+
+// fieldsOf sorts the fields that a person could type into by what they take. Several codes are a box for each digit.
+func (r *reader) fieldsOf(controls []*control) (texts, passwords, codes []*control) {
+	var boxes []*control
+	for _, c := range controls {
+		switch {
+		case c.Tag != "input" || !c.Editable || c.Disabled || c.ReadOnly || c.Role == "searchbox" || c.hints.has("search|q|query"):
+		case r.Attr(c.index, "maxlength") == "1":
+			boxes = append(boxes, c)
+		case r.isCode(c):
+			codes = append(codes, c)
+		case c.Password:
+			passwords = append(passwords, c)
+		case slices.Contains([]string{"text", "email", "tel", "number"}, c.Type):
+			texts = append(texts, c)
+		}
+	}
+	if len(boxes) >= 4 || len(codes) >= 4 {
+		codes = slices.Concat(codes, boxes)
+		slices.SortFunc(codes, func(a, b *control) int { return int(a.index - b.index) })
+	} else if len(codes) > 1 {
+		codes = codes[:1]
+	}
+	return texts, passwords, codes
+}
+
+// saysLogin reports whether a lone field for an address is a login, which it is only where the page says so.
+func (r *reader) saysLogin(field *control, submitLabel phrase) bool {
+	view := r.View()
+	heading := r.First(0, func(i int32) bool { return (r.Nodes[i].Tag == "h1" || r.Nodes[i].Tag == "h2") && r.Shows(i) })
+	subject := phraseOf(view.Title, view.URL[strings.Index(view.URL, "//")+1:])
+	if heading >= 0 {
+		subject += phraseOf(r.VisibleText(heading))
+	}
+	firstStep := submitLabel.has("next|continue") && field.hints.has("username|user name|login")
+	return firstStep || subject.has(logIn+"|authorize|sso")
 }
 
 const userHints = "user*|login*|email*|e mail|account|identifier|phone|member*|customer*|benutzer*|identifiant|usuario"

@@ -208,3 +208,13 @@ func named(text, name string) []Control {
 	}
 	return found
 }
+
+// Eventually waits for what another process or goroutine brings about, and fails the test if it never comes.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never happened: ", what)
+		}
+	}
+}

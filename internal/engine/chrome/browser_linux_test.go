@@ -51,15 +51,6 @@ func profilesIn(dir string) []string {
 	return profiles
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("it never came true that " + what)
-		}
-	}
-}
-
 func TestCrashesAreReportedAndIdleChromeStops(t *testing.T) {
 	dir := ownTemp(t)
 	browser := NewBrowser(Options{NoSandbox: true, IdleTime: time.Millisecond})
@@ -87,7 +78,7 @@ func TestCrashesAreReportedAndIdleChromeStops(t *testing.T) {
 	goesOn("Chrome ended")
 
 	d.check(d.Close())
-	eventually(t, "Chrome has gone", func() bool { return len(processesIn(dir))+len(profilesIn(dir)) == 0 })
+	testkit.Eventually(t, "Chrome has gone", func() bool { return len(processesIn(dir))+len(profilesIn(dir)) == 0 })
 }
 
 func TestNothingOutlivesAKilledWraith(t *testing.T) {
@@ -102,7 +93,7 @@ func TestNothingOutlivesAKilledWraith(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = killed.Session.Close() // reaps it
-	eventually(t, "Chrome has ended", func() bool { return len(processesIn(dir)) == 0 })
+	testkit.Eventually(t, "Chrome has ended", func() bool { return len(processesIn(dir)) == 0 })
 
 	next := testkit.Serve(t, "cdp", "--chrome-no-sandbox")
 	next.Open(site.URL)

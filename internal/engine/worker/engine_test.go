@@ -16,6 +16,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/host"
+	"wraith/internal/testkit"
 )
 
 // session is an Engine on a real host, and two sites on one server.
@@ -115,15 +116,6 @@ func fails(t *testing.T, err, cause error, text string) {
 	}
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened: ", what)
-		}
-	}
-}
-
 func TestEachSiteHasItsWorker(t *testing.T) {
 	var requests atomic.Int32
 	long := strings.Repeat("x", 3*window)
@@ -150,7 +142,7 @@ func TestEachSiteHasItsWorker(t *testing.T) {
 	s.navigate(engine.Navigation{Traverse: -1})
 	equal(t, "back", s.view().URL, s.a+"/2")
 	s.eval("go-later " + s.b + "/3")
-	eventually(t, "a move between calls", func() bool { return s.host.History(1).Index == 2 })
+	testkit.Eventually(t, "a move between calls", func() bool { return s.host.History(1).Index == 2 })
 	equal(t, "moved", s.view().URL, s.b+"/3")
 
 	_, err := s.Navigate(t.Context(), 1, engine.Navigation{URL: "http://localhost:25/"})

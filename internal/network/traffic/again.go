@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -26,7 +27,7 @@ type Answer struct {
 
 // isUnsafeCall says whether a page made the request by itself, and it may have changed something on the server.
 func (r *Request) isUnsafeCall() bool {
-	return (r.Kind == Fetch || r.Kind == "iframe") && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+	return (r.Kind == Fetch || r.Kind == "iframe") && !httprules.IsSafeMethod(r.Method)
 }
 
 func (e *Exchange) hasAnswer() bool {

@@ -1,11 +1,11 @@
 package traffic
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 )
 
 // FirstSideTab starts the IDs of tabs that read pages aside from a session's own. Their requests are not listed.
@@ -29,8 +29,8 @@ func (s *signs) note(request Request) {
 		}
 		s.tops[request.Tab] = hostOf(request.URL)
 	}
-	switch reads := request.Method == http.MethodGet || request.Method == http.MethodHead || request.Method == http.MethodOptions; {
-	case reads:
+	switch {
+	case httprules.IsSafeMethod(request.Method):
 	case request.Kind == Document || request.Kind == "iframe" || request.Kind == Direct:
 		s.personal = true
 	case request.Tab < FirstSideTab:

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -114,9 +115,7 @@ func ParseHeader(fields map[string]string) (engine.Header, error) {
 			return nil, engine.ErrInvalid.With("the header %q has a name or value that HTTP does not allow", name)
 		case name == "Cookie" || name == "Set-Cookie":
 			return nil, engine.ErrInvalid.With("%s cannot be given as a header: use cookie_set", name)
-		case strings.HasPrefix(name, "Proxy-") || slices.Contains([]string{
-			"Accept-Encoding", "Connection", "Content-Encoding", "Content-Length", "Expect", "Host", "Keep-Alive", "Te", "Trailer", "Transfer-Encoding", "Upgrade",
-		}, name):
+		case strings.HasPrefix(name, "Proxy-") || name == "Content-Encoding" || httprules.IsTransportHeader(name):
 			return nil, engine.ErrInvalid.With("%s is the browser's own to set: leave it out", name)
 		}
 		header[name] = []string{value}

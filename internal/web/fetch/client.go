@@ -10,6 +10,7 @@ import (
 	"wraith/internal/engine"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/fileapi"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -98,7 +99,7 @@ func (c *Client) Fetch(request *Request, respond func(*Response, error)) *Contro
 }
 
 func (c *Controller) deliver(request *Request, response *Response) {
-	if response.Status != 0 && request.Method != http.MethodHead && !hasNullBody(response.Status) {
+	if response.Status != 0 && request.Method != http.MethodHead && !httprules.HasNullBody(response.Status) {
 		response.Body = c.body
 	}
 	c.answer(response, nil)

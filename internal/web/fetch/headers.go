@@ -10,6 +10,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/web/dom"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/mimetype"
 	"wraith/internal/web/textcodec"
 	"wraith/internal/web/urlencoded"
@@ -89,7 +90,7 @@ func (h *Headers) change(name, value string, apply func(name, value string)) err
 		return typeError("The value of '%s' is not a valid HTTP header field value.", name)
 	case h.Guard == Immutable:
 		return typeError("Headers are immutable")
-	case h.Guard == RequestGuard && mimetype.IsForbiddenHeader(textproto.CanonicalMIMEHeaderKey(name), value):
+	case h.Guard == RequestGuard && httprules.IsForbiddenHeader(textproto.CanonicalMIMEHeaderKey(name), value):
 	case h.Guard == ResponseGuard && (name == "set-cookie" || name == "set-cookie2"):
 	default:
 		before := h.values[name]
@@ -173,5 +174,5 @@ func (h *Headers) DefaultContentType(contentType string) error {
 
 // https://fetch.spec.whatwg.org/#no-cors-safelisted-request-header
 func safeWithoutCORS(name, value string) bool {
-	return name != "range" && mimetype.IsSafelistedHeader(textproto.CanonicalMIMEHeaderKey(name), value)
+	return name != "range" && httprules.IsSafelistedHeader(textproto.CanonicalMIMEHeaderKey(name), value)
 }

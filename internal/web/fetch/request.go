@@ -8,6 +8,7 @@ import (
 
 	"wraith/internal/web/dom"
 	"wraith/internal/web/fileapi"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/mimetype"
 	"wraith/internal/web/urlencoded"
 	"wraith/internal/web/weburl"
@@ -92,9 +93,9 @@ func (c *Client) NewRequest(input *Request, init *RequestInit) (*Request, error)
 		return nil, typeError("Cannot construct a Request whose mode is 'navigate'.")
 	case r.Cache == "only-if-cached" && r.Mode != "same-origin":
 		return nil, typeError("'only-if-cached' can be set only with 'same-origin' mode.")
-	case !mimetype.IsToken(r.Method) || mimetype.IsForbiddenMethod(r.Method):
+	case !mimetype.IsToken(r.Method) || httprules.IsForbiddenMethod(r.Method):
 		return nil, typeError("'%s' is not a supported HTTP method.", r.Method)
-	case r.Mode == "no-cors" && !mimetype.IsSafelistedMethod(r.Method):
+	case r.Mode == "no-cors" && !httprules.IsSafelistedMethod(r.Method):
 		return nil, typeError("'%s' is unsupported in no-cors mode.", r.Method)
 	}
 	if r.Headers = (&Headers{Guard: RequestGuard}); r.Mode == "no-cors" {

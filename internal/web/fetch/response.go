@@ -6,6 +6,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/web/dom"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/textcodec"
 	"wraith/internal/web/urlencoded"
 	"wraith/internal/web/weburl"
@@ -21,10 +22,6 @@ type Response struct {
 	Body       *Body    `js:"-"`
 }
 
-func hasNullBody(status int) bool {
-	return status == 101 || status == 103 || status == 204 || status == 205 || status == 304
-}
-
 // NewResponse implements https://fetch.spec.whatwg.org/#initialize-a-response.
 func NewResponse(body *Body, status int, statusText string, headers []urlencoded.Pair) (*Response, error) {
 	r := &Response{Type: "default", Status: status, StatusText: statusText, Headers: &Headers{Guard: ResponseGuard}, Body: body}
@@ -37,7 +34,7 @@ func NewResponse(body *Body, status int, statusText string, headers []urlencoded
 	if err := r.Headers.Fill(headers); err != nil || body == nil {
 		return r, err
 	}
-	if hasNullBody(status) {
+	if httprules.HasNullBody(status) {
 		return nil, typeError("Response with null body status cannot have body")
 	}
 	return r, cmp.Or(body.unusable(), r.Headers.DefaultContentType(body.ContentType))
@@ -52,7 +49,7 @@ func (c *Client) Redirect(text string, status int) (*Response, error) {
 	if err != nil {
 		return nil, typeError("Failed to parse URL from %s", text)
 	}
-	if status != 301 && status != 302 && status != 303 && status != 307 && status != 308 {
+	if !httprules.IsRedirect(status) {
 		return nil, dom.Throw("RangeError", "Invalid status code")
 	}
 	return &Response{Type: "default", Status: status, Headers: headersFrom(engine.Header{"Location": {url.String()}})}, nil

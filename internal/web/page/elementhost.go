@@ -6,6 +6,7 @@ import (
 	"wraith/internal/web/dom"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/html"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -21,7 +22,7 @@ func (h elementHost) Navigate(to html.Navigation) {
 	if to.Source.Is("form") && !w.maySubmit(to.Source, to.URL) {
 		return
 	}
-	nav := &navigation{url: to.URL, source: w, referrerPolicy: referrerPolicy(to.ReferrerPolicy), contentType: to.ContentType}
+	nav := &navigation{url: to.URL, source: w, referrerPolicy: httprules.ReferrerPolicy(to.ReferrerPolicy), contentType: to.ContentType}
 	if to.NoReferrer {
 		nav.referrerPolicy = "no-referrer"
 	}

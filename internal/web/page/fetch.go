@@ -14,23 +14,13 @@ import (
 	"wraith/internal/web/csp"
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/html"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/mimetype"
 	"wraith/internal/web/weburl"
 )
 
-// referrerPolicy returns the last policy that a header or attribute names, or "".
-func referrerPolicy(list string) (policy string) {
-	for token := range strings.SplitSeq(list, ",") {
-		if known := html.Keyword(strings.TrimSpace(token), "no-referrer", "no-referrer-when-downgrade", "same-origin", "origin",
-			"strict-origin", "origin-when-cross-origin", "strict-origin-when-cross-origin", "unsafe-url"); known != "" {
-			policy = known
-		}
-	}
-	return policy
-}
-
 func (w *Window) setReferrerPolicy(list string) {
-	if policy := referrerPolicy(list); policy != "" {
+	if policy := httprules.ReferrerPolicy(list); policy != "" {
 		w.referrerPolicy = policy
 	}
 }
@@ -193,7 +183,7 @@ func (w *Window) preloadAhead(markup string) {
 		if err != nil {
 			continue
 		}
-		options := Options{CrossOrigin: found.CrossOrigin, Integrity: found.Integrity, ReferrerPolicy: referrerPolicy(found.ReferrerPolicy)}
+		options := Options{CrossOrigin: found.CrossOrigin, Integrity: found.Integrity, ReferrerPolicy: httprules.ReferrerPolicy(found.ReferrerPolicy)}
 		if w.policies != nil {
 			var allowed bool
 			if options.pass, allowed = w.passAhead(found, url); !allowed {

@@ -6,6 +6,7 @@ import (
 	"wraith/internal/web/csp"
 	"wraith/internal/web/dom"
 	"wraith/internal/web/html"
+	"wraith/internal/web/httprules"
 )
 
 // watcher runs the steps of the elements that load something or that the page keeps track of.
@@ -153,7 +154,7 @@ func (w *Window) findColorScheme() {
 }
 
 func optionsOf(element *dom.Node) Options {
-	options := Options{Integrity: element.Attr("integrity"), ReferrerPolicy: referrerPolicy(element.Attr("referrerpolicy"))}
+	options := Options{Integrity: element.Attr("integrity"), ReferrerPolicy: httprules.ReferrerPolicy(element.Attr("referrerpolicy"))}
 	if value, present := element.LookupAttr("crossorigin"); present {
 		if options.CrossOrigin = html.Keyword(value, "use-credentials"); options.CrossOrigin == "" {
 			options.CrossOrigin = "anonymous"

@@ -13,6 +13,7 @@ import (
 	"wraith/internal/web/eventloop"
 	"wraith/internal/web/fetch"
 	"wraith/internal/web/fileapi"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/mimetype"
 )
 
@@ -78,7 +79,7 @@ func (x *Request) Open(method, address string, async bool, username, password *s
 	if !mimetype.IsToken(method) {
 		return dom.Throw("SyntaxError", "'%s' is not a valid HTTP method.", method)
 	}
-	if mimetype.IsForbiddenMethod(method) {
+	if httprules.IsForbiddenMethod(method) {
 		return dom.Throw("SecurityError", "'%s' HTTP method is unsupported.", method)
 	}
 	url, err := x.client.ParseURL(address)

@@ -1,12 +1,14 @@
-package mimetype
+// Package httprules says what the Fetch standard makes of methods, headers and statuses. A page applies these rules so
+// that scripts see their effect, and the host again because it does not trust the page. Header names are in canonical
+// form. It imports only mimetype.
+package httprules
 
 import (
 	"slices"
 	"strings"
-)
 
-// These are the Fetch standard's rules for what a page may send. A page applies them so that scripts see their
-// effect, and the host again because it does not trust the page. Header names are in canonical form.
+	"wraith/internal/web/mimetype"
+)
 
 // IsForbiddenMethod implements https://fetch.spec.whatwg.org/#forbidden-method.
 func IsForbiddenMethod(method string) bool {
@@ -17,6 +19,11 @@ func IsForbiddenMethod(method string) bool {
 // IsSafelistedMethod implements https://fetch.spec.whatwg.org/#cors-safelisted-method.
 func IsSafelistedMethod(method string) bool {
 	return method == "GET" || method == "HEAD" || method == "POST"
+}
+
+// IsSafeMethod reports whether a request only reads: https://www.rfc-editor.org/rfc/rfc9110#name-safe-methods.
+func IsSafeMethod(method string) bool {
+	return method == "GET" || method == "HEAD" || method == "OPTIONS"
 }
 
 // IsTransportHeader reports whether a header is the connection's to set.
@@ -35,7 +42,7 @@ func IsForbiddenHeader(name, value string) bool {
 		"Date", "Dnt", "Origin", "Referer", "Set-Cookie", "Via":
 		return true
 	case "X-Http-Method", "X-Http-Method-Override", "X-Method-Override":
-		return slices.ContainsFunc(SplitHeader(value), IsForbiddenMethod)
+		return slices.ContainsFunc(mimetype.SplitHeader(value), IsForbiddenMethod)
 	}
 	return IsTransportHeader(name) || strings.HasPrefix(name, "Proxy-") || strings.HasPrefix(name, "Sec-")
 }
@@ -54,7 +61,7 @@ func IsSafelistedHeader(name, value string) bool {
 	case "Accept-Language", "Content-Language":
 		return strings.Trim(strings.ToLower(value), "0123456789abcdefghijklmnopqrstuvwxyz *,-.;=") == ""
 	case "Content-Type":
-		parsed, _ := Parse(value)
+		parsed, _ := mimetype.Parse(value)
 		return !hasUnsafeByte && slices.Contains([]string{"application/x-www-form-urlencoded", "multipart/form-data", "text/plain"}, parsed.Essence)
 	case "Range":
 		span, isBytes := strings.CutPrefix(value, "bytes=")
