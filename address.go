@@ -2,6 +2,7 @@ package wraith
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -47,6 +48,28 @@ func parseAddress(text, current string) (*weburl.URL, error) {
 		return nil, ErrBlocked.With("file: URLs cannot be opened: serve the folder over http, or read the file with `wraith extract FILE`")
 	}
 	return nil, ErrBlocked.With("%s: URLs cannot be opened: only http(s), data: and about:blank can", url.Scheme())
+}
+
+// splitAddresses takes apart the items of a list that are pasted lists themselves, with a URL on each line or several
+// whole URLs in a row. A URL parser would drop the line ends, and make one wrong URL of them.
+func splitAddresses(items []string) (addresses []string) {
+	isWhole := func(word string) bool {
+		return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+	}
+	for _, line := range strings.FieldsFunc(strings.Join(items, "\n"), func(r rune) bool { return r == '\n' || r == '\r' || r == '\ufeff' }) {
+		words := strings.Fields(line)
+		if slices.ContainsFunc(words, func(word string) bool { return !isWhole(word) }) {
+			addresses = append(addresses, strings.TrimSpace(line))
+			continue
+		}
+		for i, word := range words {
+			if i < len(words)-1 {
+				word = strings.TrimRight(word, ",;")
+			}
+			addresses = append(addresses, word)
+		}
+	}
+	return addresses
 }
 
 // likelyScheme is https, except where certificates are rare: on addresses, local names and other ports.

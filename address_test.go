@@ -2,6 +2,7 @@ package wraith
 
 import (
 	"errors"
+	"slices"
 	"testing"
 )
 
@@ -37,6 +38,19 @@ func TestParseAddress(t *testing.T) {
 	} {
 		if url, err := parseAddress(typed, "about:blank"); !errors.Is(err, want) {
 			t.Errorf("%q gave %v, %v; want %q", typed, url, err, want)
+		}
+	}
+}
+
+func TestSplitAddresses(t *testing.T) {
+	for pasted, want := range map[string][]string{
+		"\ufeffa.example\r\n \r\nb.example/x y \r\n":                  {"a.example", "b.example/x y"},
+		"https://a.example/, http://b.example/;\thttps://c.example/,": {"https://a.example/", "http://b.example/", "https://c.example/,"},
+		"https://a.example/?q=a b":                                    {"https://a.example/?q=a b"},
+		"https://a.example/?to=x,https://b.example/":                  {"https://a.example/?to=x,https://b.example/"},
+	} {
+		if got := splitAddresses([]string{pasted}); !slices.Equal(got, want) {
+			t.Errorf("%q gives %q, want %q", pasted, got, want)
 		}
 	}
 }

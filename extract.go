@@ -65,6 +65,9 @@ func orNoContent(text string) string {
 }
 
 func (s *Session) extractURLs(ctx context.Context, options ExtractOptions, next string) (Reply, error) {
+	if options.URLs = splitAddresses(options.URLs); options.URLs == nil {
+		return Reply{}, ErrInvalid.With("the URLs are empty: give some, or none to read the current page")
+	}
 	if len(options.URLs) > maxExtractURLs {
 		return Reply{}, ErrLimit.With("at most %d URLs are read in one call, not %d: swarm_fan_out takes more", maxExtractURLs, len(options.URLs))
 	}

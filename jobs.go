@@ -63,7 +63,7 @@ func (s *Session) StartCrawl(ctx context.Context, url string, options CrawlOptio
 
 // FanOut reads URLs in parallel in the background, and waits for them for as long as one call may take.
 func (s *Session) FanOut(ctx context.Context, urls []string, concurrency int, out string) (*Job, error) {
-	if len(urls) == 0 || len(urls) > maxFanOut {
+	if urls = splitAddresses(urls); len(urls) == 0 || len(urls) > maxFanOut {
 		return nil, ErrInvalid.With("give from 1 to %d urls", maxFanOut)
 	}
 	// robots.txt is for crawlers that choose their own URLs.
