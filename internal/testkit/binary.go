@@ -1,6 +1,6 @@
 // Package testkit lets tests use Wraith as a client does: the built binary, an MCP client for it,
-// sites served from txtar archives, and page cases. Only tests import it. Of Wraith it imports
-// only testapps and the search for Chrome.
+// sites served from txtar archives, and page cases. Only tests import it. It may import
+// testapps, host and the engines.
 package testkit
 
 import (

@@ -2,7 +2,6 @@ package selector
 
 import (
 	"slices"
-	"strings"
 
 	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
@@ -276,52 +275,6 @@ func (s *simple) nameFor(element *dom.Node) string {
 	return s.written
 }
 
-// https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors
-const caselessAttributes = "type accept accept-charset align alink axis bgcolor charset checked clear codetype color compact " +
-	"declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link media method multiple " +
-	"nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected shape target text valign valuetype vlink"
-
-func (s *simple) matchesAttribute(element *dom.Node) bool {
-	name, attrs := s.nameFor(element), element.Attrs()
-	for i := range attrs {
-		attr := &attrs[i]
-		local, url := attr.Name, attr.Namespace()
-		if url != "" {
-			local = attr.LocalName()
-		}
-		if local != name || s.ns.limited && s.ns.url != url {
-			continue
-		}
-		have, want := attr.Value, s.value
-		if s.caseFlag == 'i' || s.caseless && foldsCase(element) {
-			have, want = ascii.Lower(have), ascii.Lower(want)
-		}
-		if compare(s.operator, have, want) {
-			return true
-		}
-	}
-	return false
-}
-
-func compare(operator byte, have, want string) bool {
-	switch operator {
-	case '=':
-		return have == want
-	case '~':
-		return ascii.HasToken(have, want)
-	case '|':
-		rest, ok := strings.CutPrefix(have, want)
-		return ok && (rest == "" || rest[0] == '-')
-	case '^':
-		return want != "" && strings.HasPrefix(have, want)
-	case '$':
-		return want != "" && strings.HasSuffix(have, want)
-	case '*':
-		return want != "" && strings.Contains(have, want)
-	}
-	return true
-}
-
 func (m *Matcher) has(c *Complex, anchor *dom.Node) bool {
 	outer := m.anchor
 	m.anchor = anchor
@@ -347,90 +300,6 @@ func (m *Matcher) has(c *Complex, anchor *dom.Node) bool {
 		}
 	}
 	return false
-}
-
-type place struct {
-	element         *dom.Node
-	fromEnd, ofType bool
-}
-
-const (
-	// manySiblings is how far a walk along siblings goes before its result is worth remembering.
-	manySiblings = 16
-	// walksPerNumbering is about how many such walks cost as much as remembering all positions.
-	walksPerNumbering = 8
-)
-
-func (m *Matcher) nth(s *simple, element *dom.Node) bool {
-	switch {
-	case !s.fromEnd:
-		m.depend(element.Parent(), Preceding)
-	case s.a == 0 && s.b == 1 && !s.ofType:
-		m.depend(element.Parent(), Last)
-	default:
-		m.depend(element.Parent(), Following)
-	}
-	offset := m.position(s, element) - s.b
-	if s.a == 0 {
-		return offset == 0
-	}
-	return offset%s.a == 0 && offset/s.a >= 0
-}
-
-// position counts from 1. Where s has a last position that can match, it stops just past that.
-func (m *Matcher) position(s *simple, element *dom.Node) int {
-	step := (*dom.Node).PreviousElementSibling
-	if s.fromEnd {
-		step = (*dom.Node).NextElementSibling
-	}
-	position, walked := 1, 0
-	for sibling := step(element); sibling != nil && (s.a > 0 || position <= s.b); sibling = step(sibling) {
-		if walked++; walked == manySiblings && s.list == nil && m.remembersPlaces(element.Document()) {
-			return m.rememberedPosition(place{element, s.fromEnd, s.ofType})
-		}
-		if (!s.ofType || typeOf(sibling) == typeOf(element)) && (s.list == nil || m.Matches(s.list, sibling)) {
-			position++
-		}
-	}
-	return position
-}
-
-type elementType struct {
-	name, namespace string
-}
-
-func typeOf(element *dom.Node) elementType {
-	return elementType{element.LocalName(), element.NamespaceURI()}
-}
-
-func (m *Matcher) remembersPlaces(doc *dom.Document) bool {
-	if m.placesVersion != doc.TreeVersion() {
-		m.places, m.longWalks, m.placesVersion = nil, 0, doc.TreeVersion()
-	}
-	if m.longWalks++; m.places == nil && m.longWalks > walksPerNumbering {
-		m.places = map[place]int{}
-	}
-	return m.places != nil
-}
-
-// rememberedPosition numbers all the siblings at once, so that matching a long list stays linear.
-func (m *Matcher) rememberedPosition(p place) int {
-	if position, known := m.places[p]; known {
-		return position
-	}
-	sibling, step := p.element.Parent().FirstElementChild(), (*dom.Node).NextElementSibling
-	if p.fromEnd {
-		sibling, step = p.element.Parent().LastElementChild(), (*dom.Node).PreviousElementSibling
-	}
-	for counts := (map[elementType]int{}); sibling != nil; sibling = step(sibling) {
-		var counted elementType
-		if p.ofType {
-			counted = typeOf(sibling)
-		}
-		counts[counted]++
-		m.places[place{sibling, p.fromEnd, p.ofType}] = counts[counted]
-	}
-	return m.places[p]
 }
 
 // MatchesSlotted reports whether an element matches the argument of the ::slotted() in c.
