@@ -126,20 +126,24 @@ func (l *Loop) Settle(stop func() <-chan struct{}) bool {
 	}
 }
 
-// heldFor returns how much longer work on other goroutines may hold the page.
+// heldFor returns how much longer some work on another goroutine may hold the page, or zero if none does. It is
+// asked at every task, so it does not look through a thousand requests for the longest.
 func (l *Loop) heldFor() time.Duration {
-	var longest time.Duration
 	for pending := range l.pending {
+		var held time.Duration
 		switch {
 		case pending.hold == Fully && pending.cause.action == l.action:
-			return time.Hour
+			held = time.Hour
 		case pending.hold == Briefly && l.counts(pending.cause):
-			longest = max(longest, briefHold-time.Since(pending.began))
+			held = briefHold - time.Since(pending.began)
 		case pending.askedIn == l.action:
-			longest = max(longest, time.Until(pending.answerDue))
+			held = time.Until(pending.answerDue)
+		}
+		if held > 0 {
+			return held
 		}
 	}
-	return longest
+	return 0
 }
 
 // nextCountingTimer returns a timer of the action that the clock may still jump to, or nil.
