@@ -21,6 +21,10 @@ func (c *call) checkUncovered(e snapshot.Element) error {
 	if backdrops == nil {
 		return nil
 	}
+	// A person can type on, as in a field whose suggestions come with a backdrop.
+	if focused, _ := page.Focused(); focused.ID == e.ID {
+		return nil
+	}
 	ask := engine.Query{Kind: engine.Boxes, Nodes: []engine.NodeID{e.ID, e.Form}}
 	for _, backdrop := range backdrops {
 		ask.Nodes = append(ask.Nodes, backdrop.ID)

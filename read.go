@@ -233,7 +233,7 @@ func (s *Session) Downloads(ctx context.Context) (Reply, error) {
 	return s.do(ctx, func(c *call) (Reply, error) {
 		var lines []string
 		for _, download := range c.host.Downloads() {
-			lines = append(lines, fmt.Sprintf("%s (%s) from %s", download.Path, count(int(download.Size), "byte"), briefly(download.URL)))
+			lines = append(lines, fmt.Sprintf("%s (%s) from %s", download.Path, count(int(download.Size), "byte"), briefly(c.maskURLs(download.URL))))
 		}
 		if lines == nil {
 			c.notify("nothing was downloaded")

@@ -93,7 +93,7 @@ func (r *renderer) heading(i int32, level int) {
 }
 
 func (r *renderer) emphasis(i int32, mark string) {
-	if r.stats[i].chars < 2 || r.oneLine && mark != "~~" {
+	if mark != "~~" && (r.stats[i].chars < 2 || r.oneLine) {
 		r.children(i)
 	} else {
 		r.wrap(i, mark, mark)
