@@ -183,7 +183,7 @@ func TestNavigateInChromeAndPDF(t *testing.T) {
 
 // display starts an X server, and returns the variable that names it.
 func display(t *testing.T) string {
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x900x24")
 	numbers, err := server.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)

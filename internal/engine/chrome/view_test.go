@@ -42,8 +42,8 @@ func TestViewHoldsComputedStyleAndNotLayout(t *testing.T) {
 		t.Errorf("#contents: %+v", style)
 	}
 	summary, _ := d.viewNode(view, "#summary")
-	if folded, _ := d.viewNode(view, "#folded"); folded.Style != 0 || summary.Style == 0 {
-		t.Errorf("styles in a closed <details>: summary %d, content %d", summary.Style, folded.Style)
+	if folded, _ := d.viewNode(view, "#folded"); folded.Style == 0 || summary.Style == 0 {
+		t.Errorf("a closed <details> lacks the styles that it would have if open: summary %d, content %d", summary.Style, folded.Style)
 	}
 	if g, _ := d.viewNode(view, "#g"); view.Nodes[g.End-1].Text != `a"g` || view.Nodes[g.End-1].Flags != engine.Generated {
 		t.Errorf("generated text: %+v", view.Nodes[g.End-1])
