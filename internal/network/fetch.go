@@ -255,7 +255,7 @@ func (f *fetch) finish(response *Response) error {
 		if err != nil {
 			return err
 		}
-		if !matchesIntegrity(data, f.Integrity) {
+		if !csp.MatchesIntegrity(data, f.Integrity) {
 			return engine.ErrBlocked.With("%s does not match its integrity attribute", f.where())
 		}
 	}

@@ -1,6 +1,6 @@
 // Package script runs users' JavaScript, apart from any page and with tools as its only way out; keeps scripts by name;
 // and writes recorded calls as a script. It is handed a way to call tools, and may import engine for its errors, snapshot
-// for its quoting, engine/worker for its process, and web/js.
+// for its quoting, engine/worker for its process, usertext, weburl and web/js.
 package script
 
 import (

@@ -1,5 +1,5 @@
-// Package tools declares every tool once, a file per group, and calls tools by name for the MCP
-// server and the command line. It drives the browser only through the root package.
+// Package tools declares every tool once, a file per group, and calls tools by name for the MCP server and the command
+// line. It drives the browser only through the root package, and may also import agent, script, snapshot and footprint.
 package tools
 
 import (

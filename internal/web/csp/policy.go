@@ -1,11 +1,8 @@
-// Package csp is https://w3c.github.io/webappsec-csp/: it reads policies, and says what they allow. It imports
-// engine, ascii and weburl.
+// Package csp is https://w3c.github.io/webappsec-csp/: it reads policies, and says what they allow. Subresource integrity
+// is here too, since it names content by the same digests. It imports engine, ascii and weburl.
 package csp
 
 import (
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -137,7 +134,7 @@ func (l List) CheckInline(kind Inline, source string, element Element) *Violatio
 		}
 		return (kind == ScriptElement || hasKeyword(rule, "'unsafe-hashes'")) && hasSource(rule, func(expression string) bool {
 			algorithm, digest := cutQuoted(expression)
-			return digest != "" && sameDigest(digest, digestOf(algorithm, source))
+			return digest != "" && sameDigest(digest, digestOf(algorithm, []byte(source)))
 		})
 	})
 }
@@ -212,8 +209,6 @@ func cutQuoted(expression string) (kind, value string) {
 	return ascii.Lower(kind), value
 }
 
-func isHashName(name string) bool { return name == "sha256" || name == "sha384" || name == "sha512" }
-
 func isNonceOrHash(expression string) bool {
 	kind, value := cutQuoted(expression)
 	return value != "" && (kind == "nonce" || isHashName(kind))
@@ -240,25 +235,4 @@ func hasHashes(rule engine.SourceList, integrity string) bool {
 			return kind == algorithm && sameDigest(value, digest)
 		})
 	})
-}
-
-func digestOf(algorithm, source string) string {
-	var sum []byte
-	switch algorithm {
-	case "sha256":
-		sum = new(sha256.Sum256([]byte(source)))[:]
-	case "sha384":
-		sum = new(sha512.Sum384([]byte(source)))[:]
-	case "sha512":
-		sum = new(sha512.Sum512([]byte(source)))[:]
-	}
-	return base64.StdEncoding.EncodeToString(sum)
-}
-
-// sameDigest takes base64 in either alphabet, with or without padding.
-func sameDigest(a, b string) bool {
-	plain := func(digest string) string {
-		return strings.ReplaceAll(strings.ReplaceAll(strings.TrimRight(digest, "="), "-", "+"), "_", "/")
-	}
-	return plain(a) != "" && plain(a) == plain(b)
 }

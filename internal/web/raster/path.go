@@ -1,6 +1,6 @@
 // Package raster draws shapes, text and images on pixels, for screenshots, SVG and the 2D canvas. It has its own scan
 // converter because x/image/vector knows neither the even-odd rule nor spans, and so pays for a shape's whole bounding
-// box. It imports css/syntax, css/value and font.
+// box. It imports ascii, css/syntax, css/value and font.
 package raster
 
 import (

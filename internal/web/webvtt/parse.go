@@ -1,4 +1,4 @@
-// Package webvtt reads the captions of https://w3c.github.io/webvtt. It may import dom and wtf8.
+// Package webvtt reads the captions of https://w3c.github.io/webvtt. It may import ascii, dom and wtf8.
 package webvtt
 
 import (

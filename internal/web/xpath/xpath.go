@@ -1,5 +1,4 @@
-// Package xpath evaluates XPath 1.0 on the DOM, for https://dom.spec.whatwg.org/#xpath. It may import
-// dom and html.
+// Package xpath evaluates XPath 1.0 on the DOM, for https://dom.spec.whatwg.org/#xpath. It may import ascii, dom and html.
 package xpath
 
 import (
