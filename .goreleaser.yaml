@@ -2,6 +2,9 @@
 version: 2
 project_name: wraith
 
+before:
+  hooks: [scripts/licenses THIRD_PARTY_LICENSES]
+
 builds:
   - main: ./cmd/wraith
     env: [CGO_ENABLED=0]
@@ -12,7 +15,7 @@ builds:
     goarch: [amd64, arm64]
 
 archives:
-  - files: [LICENSE, internal/web/intl/LICENSE.cldr, README.md, SKILL.md, docs/**]
+  - files: [LICENSE, THIRD_PARTY_LICENSES, README.md, CHANGELOG.md, SKILL.md, docs/**]
     format_overrides:
       - goos: windows
         formats: [zip]

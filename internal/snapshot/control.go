@@ -168,7 +168,10 @@ func (t *Tree) findControls() {
 				t.facts[i].role = roleClickable
 			}
 		}
-		passed := t.facts[i].marks & (hasText | hasControl | showsInside)
+		if t.holdsCodeLines(i) {
+			t.facts[i].marks |= hasCode
+		}
+		passed := t.facts[i].marks & (hasText | hasControl | showsInside | hasCode)
 		if t.isControl(i) {
 			t.facts[i].marks |= showsInside
 			passed = hasControl | showsInside
@@ -253,6 +256,9 @@ func (t *Tree) isClickable(i int32) bool {
 	if label := t.Closest(t.Parent(i), t.Tagged("label")); label != none && node.Flags&engine.ClickListener == 0 {
 		return false
 	}
+	if t.is(i, hasCode) {
+		return false
+	}
 	if t.is(i, hasControl) {
 		// A listener above controls is nearly always there on their behalf.
 		return t.is(i, hasText) && (style.Pointer || draggable || node.Tag == "tr" || node.Tag == "li")
@@ -262,16 +268,19 @@ func (t *Tree) isClickable(i int32) bool {
 
 // isPortal reports whether an element only holds a popup, open or closed, and listens on its behalf.
 func (t *Tree) isPortal(i int32) bool {
-	if t.Nodes[t.Parent(i)].Tag != "body" || t.Nodes[i].End == i+1 || t.Flow(i) != Block || t.Style(i).Height.Known {
+	if t.Nodes[t.Parent(i)].Tag != "body" || t.Nodes[i].End == i+1 || floats(t.Style(i)) {
 		return false
 	}
-	for child := range t.Children(i) {
-		if t.Nodes[child].Kind == engine.TextNode && t.is(child, hasText) ||
-			t.Nodes[child].Kind == engine.ElementNode && !t.is(child, unrendered) && !floats(t.Style(child)) {
-			return false
+	for inner := i; inner < t.Nodes[i].End; inner++ {
+		switch node := &t.Nodes[inner]; {
+		case node.Kind == engine.TextNode && !t.is(inner, hasText):
+		case node.Kind == engine.ElementNode && (t.is(inner, unrendered) || floats(t.Style(inner))):
+			inner = node.End - 1
+		case node.Tag != "div" || node.End == inner+1 || t.Flow(inner) != Block || t.Style(inner).Height.Known:
+			return false // it takes room of its own
 		}
 	}
-	return !floats(t.Style(i))
+	return true
 }
 
 // isGridPane reports whether an element is a part of an ARIA grid that holds rows, or could.

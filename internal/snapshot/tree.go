@@ -50,6 +50,7 @@ const (
 	hasControl                    // a descendant is a control
 	inControl                     // an ancestor is a native or ARIA control
 	folded                        // in a closed <details>
+	hasCode                       // holds the lines of a code editor
 	muted                         // its text is said as the name of a control
 
 	unseen = unrendered | concealed | cropped

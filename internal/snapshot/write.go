@@ -168,6 +168,10 @@ func (w *writer) container(i int32) {
 		w.media(i)
 		return
 	}
+	if !w.oneLine && !w.verbatim && w.holdsCodeLines(i) {
+		w.codeLines(i)
+		return
+	}
 	if (name != "" || w.Nodes[i].Tag == "table") && !w.oneLine && !w.verbatim {
 		if rows := w.Rows(i); rows != nil {
 			w.table(i, rows)

@@ -42,6 +42,8 @@ func (t *Timeline) Restyled(root *dom.Node) {
 			t.flush()
 			t.frame = nil
 		})
+	} else {
+		t.scope.ShareFrame(t.frame)
 	}
 }
 

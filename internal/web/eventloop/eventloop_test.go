@@ -62,6 +62,26 @@ func TestTheClockJumpsToADebounceButNotPastAToast(t *testing.T) {
 	})
 }
 
+func TestAnActionsFramesCountBesideAnOlderAnimation(t *testing.T) {
+	onLoop(t, func(t *testing.T, loop *Loop, scope *Scope) {
+		var endless, own uint64
+		loop.Changes = func() uint64 { return endless + own }
+		var spin, open func(time.Time)
+		spin = func(time.Time) { endless++; scope.RequestFrame(spin) }
+		open = func(time.Time) {
+			if own++; own < 6 {
+				scope.RequestFrame(open)
+			}
+		}
+		settle(t, loop, func() { scope.RequestFrame(spin) })
+		endless = 0
+		settle(t, loop, func() { scope.RequestFrame(open) })
+		if own != 6 || endless != 6 {
+			t.Errorf("the action waited for %d frames of its own and %d of the older animation, want 6 of each", own, endless)
+		}
+	})
+}
+
 func TestTheClockWaitsForARequest(t *testing.T) {
 	onLoop(t, func(t *testing.T, loop *Loop, scope *Scope) {
 		var first string

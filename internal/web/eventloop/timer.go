@@ -71,54 +71,6 @@ func (l *Loop) dropTimers(scope *Scope) {
 	}
 }
 
-// Frame is a request for an animation frame.
-type Frame struct{ run func(time.Time) }
-
-// Cancel withdraws the request.
-func (f *Frame) Cancel() { f.run = nil }
-
-// RequestFrame calls run, with the frame's time, in the scope's next frame.
-func (s *Scope) RequestFrame(run func(time.Time)) *Frame {
-	frame := &Frame{run}
-	s.frames = append(s.frames, frame)
-	loop := s.Loop
-	if s.ticker == nil {
-		interval := idleFrameInterval
-		if loop.attended {
-			interval = frameInterval
-		}
-		s.ticker = s.SetTimer(interval, false, s.runFrame)
-	} else if !loop.counts(s.ticker.cause) {
-		s.ticker.cause = loop.current.afterTimer(frameInterval)
-	}
-	return frame
-}
-
-// HoldFrames keeps frames from running. Once they are let go, the next runs at once.
-func (s *Scope) HoldFrames(hold bool) {
-	if s.framesHeld && !hold && len(s.frames) > 0 {
-		s.ticker.Stop()
-		s.ticker = s.SetTimer(0, false, s.runFrame)
-	}
-	s.framesHeld = hold
-}
-
-func (s *Scope) runFrame() {
-	if s.framesHeld {
-		return
-	}
-	frames, now := s.frames, s.Loop.Now()
-	s.frames, s.ticker = nil, nil
-	for _, frame := range frames {
-		if run := frame.run; run != nil && !s.Closed() {
-			s.call(func() { run(now) })
-		}
-	}
-	if s.AfterFrame != nil && !s.Closed() {
-		s.AfterFrame(now)
-	}
-}
-
 type timerHeap []*Timer
 
 func (h timerHeap) Len() int { return len(h) }
