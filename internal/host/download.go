@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -130,12 +131,26 @@ func (d *downloadFolder) create(name string) (*os.File, error) {
 		return nil, err
 	}
 	stem, extension := splitExtension(name)
-	for n := 1; ; n++ {
-		file, err := os.OpenFile(filepath.Join(folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	path := func(n int) string {
+		if n == 0 {
+			return filepath.Join(folder, name)
+		}
+		return filepath.Join(folder, fmt.Sprintf("%s (%d)%s", stem, n, extension))
+	}
+	isFree := func(n int) bool {
+		_, err := os.Lstat(path(n))
+		return err != nil
+	}
+	// The folder outlives sessions, so a daily report's name may be taken thousands of times.
+	beyond := 0
+	for !isFree(beyond) {
+		beyond = 2*beyond + 1
+	}
+	for n := sort.Search(beyond, isFree); ; n++ {
+		file, err := os.OpenFile(path(n), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if !errors.Is(err, fs.ErrExist) {
 			return file, err
 		}
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
 	}
 }
 

@@ -31,11 +31,14 @@ type writer struct {
 	encodings map[string]string
 	// known are the variables that a text may refer to by now: named, entered or secret.
 	known []variable
+	// taken holds the variables' names, and numbered how many numbers were tried after each base.
+	taken    map[string]bool
+	numbered map[string]int
 }
 
 // Source writes the recording as a script. named gives names to values, which become variables.
 func (r *Recording) Source(named map[string]string) (string, error) {
-	w := &writer{names: map[string]string{}, encodings: map[string]string{}}
+	w := &writer{names: map[string]string{}, encodings: map[string]string{}, taken: map[string]bool{}, numbered: map[string]int{}}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		if !isIdentifier(name) || named[name] == "" {
 			return "", engine.ErrInvalid.With("the variable %q needs a value, and a name like %s", name, identifier(name))
@@ -95,12 +98,7 @@ func (w *writer) variable(label, value string, secret bool) string {
 	}
 	at := slices.IndexFunc(w.variables, same)
 	if at < 0 {
-		base := cmp.Or(w.names[value], identifier(label))
-		name := base
-		taken := func(v variable) bool { return v.Name == name }
-		for n := 2; slices.ContainsFunc(w.variables, taken) || w.names[value] == "" && slices.Contains(slices.Collect(maps.Values(w.names)), name); n++ {
-			name = base + strconv.Itoa(n)
-		}
+		name := w.freeName(cmp.Or(w.names[value], identifier(label)), w.names[value] != "")
 		at, w.variables = len(w.variables), append(w.variables, variable{Name: name, value: value})
 	}
 	v := &w.variables[at]
@@ -108,6 +106,17 @@ func (w *writer) variable(label, value string, secret bool) string {
 		w.known = append(w.known, *v)
 	}
 	return "v." + v.Name
+}
+
+// freeName takes a name, with a number if that is in use or, unless it is given, kept for a value that the user named.
+func (w *writer) freeName(base string, given bool) string {
+	name := base
+	for w.taken[name] || !given && slices.Contains(slices.Collect(maps.Values(w.names)), name) {
+		w.numbered[base]++
+		name = base + strconv.Itoa(w.numbered[base]+1)
+	}
+	w.taken[name] = true
+	return name
 }
 
 // identifier makes a variable's name of a label.

@@ -34,7 +34,7 @@ type Box struct {
 	entries    []entry
 	model      string
 	automation *automation
-	tidier     footprint.Tidier
+	tidier     *footprint.Tidier
 }
 
 type entry struct {
@@ -54,7 +54,7 @@ const (
 
 // New returns a Box, or an error if the selection names what does not exist.
 func New(browser *wraith.Browser, selection Selection) (*Box, error) {
-	box := &Box{browser: browser, model: selection.Model, automation: newAutomation(browser)}
+	box := &Box{browser: browser, model: selection.Model, automation: newAutomation(browser), tidier: new(footprint.Tidier)}
 	selected := selection.Groups
 	if len(selected) == 0 {
 		selected = []string{"core"}

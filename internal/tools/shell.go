@@ -44,7 +44,7 @@ func (b *Box) Reselect(selection Selection) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	box.automation = b.automation
+	box.automation, box.tidier = b.automation, b.tidier
 	for i, e := range box.entries {
 		if e.access == reachable {
 			box.entries[i].access = listed

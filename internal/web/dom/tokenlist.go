@@ -52,7 +52,7 @@ func checkTokens(tokens ...string) error {
 func (l *TokenList) Add(tokens ...string) error {
 	err := checkTokens(tokens...)
 	if err == nil {
-		l.update(append(l.Tokens(), tokens...))
+		l.update(append(ascii.Fields(l.Value()), tokens...))
 	}
 	return err
 }
@@ -61,7 +61,7 @@ func (l *TokenList) Add(tokens ...string) error {
 func (l *TokenList) Remove(tokens ...string) error {
 	err := checkTokens(tokens...)
 	if err == nil {
-		l.update(slices.DeleteFunc(l.Tokens(), func(token string) bool { return slices.Contains(tokens, token) }))
+		l.update(slices.DeleteFunc(ascii.Fields(l.Value()), func(token string) bool { return slices.Contains(tokens, token) }))
 	}
 	return err
 }
