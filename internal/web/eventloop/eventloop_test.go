@@ -82,6 +82,26 @@ func TestAnActionsFramesCountBesideAnOlderAnimation(t *testing.T) {
 	})
 }
 
+func TestAnOlderTaskMayDoTheActionsWork(t *testing.T) {
+	onLoop(t, func(t *testing.T, loop *Loop, scope *Scope) {
+		var rounds uint64
+		var wanted, shown bool
+		loop.Changes = func() uint64 { return rounds }
+		var scheduler func()
+		scheduler = func() {
+			if rounds++; wanted {
+				wanted = false
+				scope.RequestFrame(func(time.Time) { shown = true })
+			}
+			scope.Queue(scheduler)
+		}
+		scope.Queue(scheduler)
+		if settle(t, loop, func() { wanted = true }); !shown || rounds > 5*maxBorrowed {
+			t.Errorf("after %d rounds, shown is %v", rounds, shown)
+		}
+	})
+}
+
 func TestTheClockWaitsForARequest(t *testing.T) {
 	onLoop(t, func(t *testing.T, loop *Loop, scope *Scope) {
 		var first string

@@ -41,6 +41,7 @@ type task struct {
 	scope *Scope
 	run   func()
 	cause cause
+	place uint64 // among those that the page itself has queued, from 1
 }
 
 // New returns an idle loop.
@@ -74,6 +75,7 @@ func (l *Loop) Do(steps func()) {
 	if steps(); l.AfterTask != nil {
 		l.AfterTask()
 	}
+	l.lend()
 	l.busySince.Store(0)
 }
 
@@ -132,7 +134,7 @@ func (l *Loop) run(t task) {
 	if t.scope.Closed() {
 		return
 	}
-	l.current = l.refreshed(t.cause)
+	l.current = l.refreshed(l.causeOf(t))
 	l.Do(func() { t.scope.call(t.run) })
 }
 
@@ -208,5 +210,6 @@ func (s *Scope) call(steps func()) {
 // Queue queues a task. Other goroutines queue theirs through a Pending.
 func (s *Scope) Queue(run func()) {
 	s.Loop.collect()
-	s.Loop.ready = append(s.Loop.ready, task{s, run, s.Loop.current.after(taskFatigue)})
+	s.Loop.queued++
+	s.Loop.ready = append(s.Loop.ready, task{s, run, s.Loop.current.after(taskFatigue), s.Loop.queued})
 }

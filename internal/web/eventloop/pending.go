@@ -76,7 +76,7 @@ func (p *Pending) Queue(run func()) {
 			loop.current = loop.fromOutside()
 		}
 		run()
-	}, p.cause})
+	}, p.cause, 0})
 }
 
 // Done queues the last task, which may be nil. Any goroutine may call it.

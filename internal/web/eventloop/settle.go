@@ -14,6 +14,8 @@ const (
 	maxRequestChain = 20
 	// maxQuestions ends the wait for a page that keeps up a conversation on a socket.
 	maxQuestions = 5
+	// maxBorrowed ends the wait for an older chain of tasks that an action may have given work.
+	maxBorrowed = 20
 	// A poller that was running before the action gets one more round if it is due this soon.
 	graceWindow = 100 * time.Millisecond
 
@@ -32,12 +34,15 @@ type cause struct {
 	fatigue  int
 	requests int
 	nesting  int  // of timers
+	borrowed int  // tasks in a row, since one that was older than the action
 	grace    bool // it comes of an older poller's extra round: its requests count, its timers do not
 }
 
 func (c cause) after(fatigue int) cause {
 	c.fatigue += fatigue
-	c.nesting = 0
+	if c.nesting = 0; c.borrowed > 0 {
+		c.borrowed++
+	}
 	return c
 }
 
@@ -46,7 +51,7 @@ func (c cause) afterTimer(delay time.Duration) cause {
 	if delay <= clampedDelay {
 		next = c.after(quickTimerFatigue)
 	}
-	next.nesting = c.nesting + 1
+	next.nesting, next.borrowed = c.nesting+1, 0
 	if c.grace {
 		next.action = 0
 	}
@@ -66,6 +71,27 @@ type settling struct {
 	arrivals uint64
 	jumped   time.Duration
 	attended bool
+
+	queued uint64
+	// lender is the action's last task, and lentUpTo is what had been queued when it ended.
+	lender   cause
+	lentUpTo uint64
+}
+
+// lend lets the tasks that are waiting share the cause of the one that has ended. A framework keeps one task queued for
+// all that it has to do, so an older one may now hold the action's work.
+func (l *Loop) lend() {
+	if len(l.ready) > 0 && !l.current.grace && l.counts(l.current) {
+		l.lender, l.lentUpTo = l.current, l.queued
+		l.lender.borrowed++
+	}
+}
+
+func (l *Loop) causeOf(t task) cause {
+	if t.place > 0 && t.place <= l.lentUpTo && l.lender.action == l.action && (t.cause.action != l.action || t.cause.grace) {
+		return l.lender
+	}
+	return t.cause
 }
 
 func (l *Loop) progress() uint64 { return l.arrivals + l.Changes() }
@@ -78,7 +104,8 @@ func (l *Loop) refreshed(c cause) cause {
 }
 
 func (l *Loop) counts(c cause) bool {
-	return c.action == l.action && c.requests <= maxRequestChain && (c.fatigue <= maxFatigue || c.progress != l.progress())
+	return c.action == l.action && c.requests <= maxRequestChain && c.borrowed <= maxBorrowed &&
+		(c.fatigue <= maxFatigue || c.progress != l.progress())
 }
 
 // fromOutside is the cause of a socket's message, which may well be the answer to the action.
@@ -111,10 +138,10 @@ func (l *Loop) Settle(stop func() <-chan struct{}) bool {
 		l.collect()
 		held := l.heldFor()
 		timer := l.nextCountingTimer()
-		if held == 0 && timer == nil && !slices.ContainsFunc(l.ready, func(t task) bool { return l.counts(t.cause) }) {
+		if held == 0 && timer == nil && !slices.ContainsFunc(l.ready, func(t task) bool { return l.counts(l.causeOf(t)) }) {
 			return true
 		}
-		if held == 0 && timer != nil && (len(l.ready) == 0 || !l.counts(l.ready[0].cause)) {
+		if held == 0 && timer != nil && (len(l.ready) == 0 || !l.counts(l.causeOf(l.ready[0]))) {
 			jump := max(0, l.timers[0].due.Sub(l.Now()))
 			l.skew.Add(int64(jump))
 			// A timer that is due already spends budget too, or a slow animation would never end.
