@@ -1,7 +1,6 @@
 // Command bench drives Wraith's engines and Playwright MCP through MCP, and prints their time, memory
-// and reply size side by side. docs/benchmark.md gives the method. With an argument it times
-// crawling or the knowledge cache instead. It may import testapps, chrome/process to give the peer the
-// same Chrome, and cache to fill one.
+// and reply size side by side. docs/benchmark.md gives the method. With an argument it runs one of
+// the benchmarks of named.go instead. It may import any package, and none imports it.
 package main
 
 import (

@@ -23,7 +23,7 @@ const sourceIDSize = 8
 
 // excerpt is a part of a source text.
 type excerpt struct {
-	mark          byte // zero, with which no function's text starts
+	_             byte // zero, with which no function's text starts
 	source        sourceID
 	start, length int
 }

@@ -1,6 +1,6 @@
 // Package idl turns tables of Go functions into Web IDL interfaces. It does every conversion,
-// receiver check and error once, so that a table holds no logic. It imports js, dom, eventloop and
-// engine; the packages beside it declare the tables.
+// receiver check and error once, so that a table holds no logic. It imports js, dom, eventloop, wtf8
+// and engine; the packages beside it declare the tables.
 //
 // # An interface
 //
