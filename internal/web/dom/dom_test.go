@@ -18,8 +18,14 @@ func parse(markup string) *dom.Document {
 	return doc
 }
 
+type callback func(*dom.Event)
+
+func (f callback) HandleEvent(event *dom.Event) { f(event) }
+func (callback) Same(dom.Callback) bool         { return false }
+func (callback) Release()                       {}
+
 func listen(target dom.EventTarget, eventType string, capture bool, handle func(*dom.Event)) {
-	target.EventListeners(true).Add(&dom.Listener{Type: eventType, Callback: dom.ListenerFunc(handle), Capture: capture})
+	target.EventListeners(true).Add(&dom.Listener{Type: eventType, Callback: callback(handle), Capture: capture})
 }
 
 func TestInsertionIsValidated(t *testing.T) {

@@ -24,18 +24,6 @@ type Callback interface {
 	Release()
 }
 
-// ListenerFunc is a Callback in Go.
-type ListenerFunc func(*Event)
-
-// HandleEvent implements Callback.
-func (f ListenerFunc) HandleEvent(event *Event) { f(event) }
-
-// Same implements Callback. Functions cannot be compared, so keep the Listener to remove one.
-func (ListenerFunc) Same(Callback) bool { return false }
-
-// Release implements Callback.
-func (ListenerFunc) Release() {}
-
 // Listener is https://dom.spec.whatwg.org/#concept-event-listener.
 type Listener struct {
 	Type                   string
