@@ -113,6 +113,10 @@ func (c *call) fallBack(page *snapshot.Page) (*snapshot.Page, error) {
 		}
 		return page, nil
 	}
+	if c.host.Traffic().Overflowed(c.tab) {
+		c.notify("the page may be incomplete: %s. It was not moved to Chrome, since it asked for a response past the limit of size", reason)
+		return page, nil
+	}
 	release := c.host.Traffic().HoldCalls(c.tab)
 	defer func() { release(c.engine.Name() == engineChrome) }()
 	if c.host.Traffic().Unanswered(c.tab) != nil {

@@ -199,7 +199,7 @@ func (r *reader) showIn(ctx context.Context, kind laneKind, response engine.Resp
 	switch {
 	case outcome.TimedOut:
 		v.trouble = stillBusy
-	case l.Name() != engineChrome && view.HasScripts && (faults != nil || isScant(view)):
+	case l.Name() != engineChrome && view.HasScripts && (faults != nil || isScant(view)) && !l.host.Traffic().Overflowed(l.tab):
 		v.trouble = unbuilt(snapshot.Capture(view, l.tab, new(snapshot.Refs)), faults, l.Name(), false)
 	}
 	v.movedOn = len(ofKind(events, engine.Navigated)) > 1

@@ -60,6 +60,18 @@ func TestBadInputsGetAClearReply(t *testing.T) {
 	}
 }
 
+func TestAPageWithAnOversizedPartStaysOutOfChrome(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/app.js" {
+			w.Header().Set("Content-Length", "2000000000")
+		}
+		fmt.Fprint(w, "<!doctype html><div id=root></div><script src=/app.js></script>", strings.Repeat(" ", 4096))
+	}))
+	defer site.Close()
+	testkit.Has(t, testkit.Serve(t, "auto").Open(site.URL), "not moved to Chrome", "limit of 128 MiB")
+}
+
 func workersOf(pid int) (workers []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {

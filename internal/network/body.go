@@ -126,6 +126,8 @@ type streamBody struct {
 	limit    int64
 	size     int64
 	err      error
+	// overflowed, if set, is told when the body passes its limit.
+	overflowed func(reason string)
 
 	// keepers get the whole body at its end, and share one copy.
 	keepers []func(body []byte)
@@ -139,6 +141,9 @@ func (b *streamBody) Read(p []byte) (int, error) {
 	n, err := b.decoded.Read(p)
 	if b.size += int64(n); max(b.size, b.expected) > b.limit {
 		n, err = 0, engine.ErrLimit.With("the response is larger than the limit of %d MiB", b.limit>>20)
+		if b.overflowed != nil {
+			b.overflowed(err.Error())
+		}
 	}
 	if err != nil && errors.Is(b.ctx.Err(), context.Canceled) && !errors.Is(err, io.EOF) {
 		err = context.Canceled

@@ -31,6 +31,9 @@ func (f *fetch) watchedFetch(ctx context.Context, header http.Header) (*Response
 	if record.KeepsBody() {
 		response.Received(record.Finish)
 	}
+	if stream, ok := response.Body.(*streamBody); ok {
+		stream.overflowed = record.Overflow
+	}
 	return response, nil
 }
 

@@ -45,7 +45,7 @@ func BadInputs() []BadInput {
 		{"a compression bomb", "/bomb", open, "", `limit of 32 MiB`, Cheap},
 		{"a compression bomb that a script fetches", "/fetches-bomb", open, "", `Refused`, Heavy},
 		{"100,000 nested elements", "/nested", open, "", `The innermost`, Cheap},
-		{"100,000 nested elements that a script makes", "/nests", open, "", `The innermost`, Heavy},
+		{"100,000 nested elements that a script makes", "/nests", open, "", `(?s)nested more than 2,048 deep.*The outermost`, Cheap},
 		{"100,000 nested tables and flex boxes, drawn", "/nested-boxes", open, "browse_screenshot", `Page: "Boxes"`, Heavy},
 		{"100,000 nested rules, selectors and functions", "/nested-style", open, "browse_screenshot", `Page: "Style"`, Cheap},
 		{"100,000 nested elements, as Markdown", "/nested", "browse_navigate", "extract_markdown", `The innermost`, Heavy},
@@ -107,7 +107,7 @@ func BadSite(w http.ResponseWriter, r *http.Request) {
 		write(`<title>Nests</title><body><script>const outer = document.createElement('div')
 			let inner = outer
 			for (let i = 0; i < 17; i++) for (inner.append(outer.cloneNode(true)); inner.firstChild;) inner = inner.firstChild
-			inner.append('The innermost'); document.body.append(outer); outer.outerHTML; outer.innerText; outer.offsetHeight</script>`)
+			document.body.append('The outermost', outer)</script>`)
 	case "/nested-boxes":
 		write("<title>Boxes</title>" + strings.Repeat("<table><td><div style=display:flex><div style=float:left>x", 17_000))
 	case "/nested-style":

@@ -72,6 +72,7 @@ type Exchange struct {
 	// unmasked is the response's header as it came, for a call that must not be sent twice.
 	unmasked engine.Header
 	ended    bool
+	overflow bool
 }
 
 // Record completes an Exchange.
@@ -176,6 +177,23 @@ func (r Record) Fail(reason string) {
 			e.Failure, e.Wait = reason, time.Since(e.Began)
 		}
 	})
+}
+
+// Overflow records that the response's body was too large.
+func (r Record) Overflow(reason string) {
+	r.change(func(e *Exchange) { e.Failure, e.overflow = reason, true })
+}
+
+// Overflowed reports whether a tab's document asked for a response that was too large. Chrome would take all of it.
+func (m *Monitor) Overflowed(tab engine.TabID) (overflowed bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, e := range m.exchanges {
+		if e.Tab == tab {
+			overflowed = e.overflow || overflowed && e.Kind != Document
+		}
+	}
+	return overflowed
 }
 
 // Answer records what a route made of the request.

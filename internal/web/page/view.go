@@ -10,6 +10,9 @@ import (
 	"wraith/internal/web/html"
 )
 
+// maxViewDepth is four times what the parser makes. Scripts can nest without end, and whoever reads a view recurses.
+const maxViewDepth = 2048
+
 var documentStyle = engine.Style{Display: "block", Visibility: "visible", Position: "static", Opacity: 1, FontSize: 16}
 
 // View captures the tab.
@@ -28,7 +31,9 @@ func (t *Tab) View() *engine.View {
 		},
 		attrs: make([]engine.Attr, 0, attrs), shared: map[*engine.Style]int32{}, equal: map[engine.Style]int32{},
 	}
-	b.addDocument(w, true)
+	if b.addDocument(w, true); b.tooDeep {
+		w.Report(engine.Event{Kind: engine.RequestFailed, URL: b.view.URL, Text: "elements nested more than 2,048 deep are left out"})
+	}
 	return b.view
 }
 
@@ -36,6 +41,8 @@ type viewBuilder struct {
 	browser *Browser
 	view    *engine.View
 	focused *dom.Node
+	depth   int
+	tooDeep bool
 	folded  bool          // the walk is in a closed <details>
 	attrs   []engine.Attr // that the nodes' are cut from
 	shared  map[*engine.Style]int32
@@ -95,6 +102,9 @@ func (b *viewBuilder) isLeftOut(w *Window, element *dom.Node) bool {
 func (b *viewBuilder) addElement(w *Window, element *dom.Node, parentRendered bool) {
 	if b.isLeftOut(w, element) {
 		return
+	} else if b.depth == maxViewDepth {
+		b.tooDeep = true
+		return
 	}
 	node := engine.Node{ID: b.browser.nodeID(element), Tag: element.LocalName()}
 	if parentRendered && b.folded {
@@ -109,11 +119,13 @@ func (b *viewBuilder) addElement(w *Window, element *dom.Node, parentRendered bo
 	}
 	node.Attrs = b.attrs[first:len(b.attrs):len(b.attrs)]
 	at := b.open(node)
+	b.depth++
 	if !isFrame(element) && ContentFrame(element) == nil {
 		b.addContents(w, element, node.Style)
 	} else if frame := ContentFrame(element); frame != nil {
 		b.addDocument(frame.Window, node.Style != 0 && css.Rendered(element))
 	}
+	b.depth--
 	b.close(at)
 }
 

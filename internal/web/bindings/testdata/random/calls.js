@@ -47,6 +47,20 @@ function useAnyMember(target) {
   }
 }
 
+// The interfaces that a script can make, less those that would open a connection or start a thread.
+const interfaces = words(`AbortController Animation Blob CSSStyleSheet Comment CompressionStream CustomEvent DataTransfer DOMMatrix DOMPoint DOMQuad
+  DOMRect Document DocumentFragment File FileReader FontFace FormData Headers ImageData InputEvent KeyboardEvent KeyframeEffect MessageChannel
+  OffscreenCanvas Option Path2D PointerEvent ReadableStream Request Response StaticRange Text TextDecoder TextEncoder TransformStream
+  URLSearchParams WritableStream XMLSerializer XPathEvaluator`).filter(name => name in window)
+
+function construct(name) {
+  const parameters = Array.from({length: window[name].length + below(2)}, anyValue)
+  trace.push(`new ${name}(${parameters.map(describe)})`)
+  const made = keep(new window[name](...parameters))
+  useAnyMember(made)
+  keep(structuredClone(made))
+}
+
 const anyOffset = node => below((node.length ?? node.childNodes.length) + 1)
 const anyDocument = () => anyNode().ownerDocument ?? document
 const ranges = new Pool
@@ -75,19 +89,22 @@ let moves = [
   (node = anyNode()) => call(oneOf(ranges), oneOf(['setStart', 'setEnd']), node, anyOffset(node)),
   (from = anyNode(), to = anyNode()) => call(anyDocument().getSelection(), 'setBaseAndExtent', from, anyOffset(from), to, anyOffset(to)),
   () => call(Object.assign(anyDocument(), {designMode: oneOf(['on', 'on', 'off'])}), 'execCommand', oneOf(commands), false, anyString()),
-  () => oneOf(rareMoves)(),
+  () => oneOf(rareMoves)(), () => oneOf(rareMoves)(),
+  () => construct(oneOf(interfaces)),
+  () => keep(anyElement()[oneOf(words('style dataset attributes sheet validity files labels elements options rows relList'))]),
 ]
 
-const rareMoves = [
+let rareMoves = [
   () => ranges.keep(call(anyDocument(), 'createRange')),
   () => call(anyDocument(), oneOf(['createTreeWalker', 'createNodeIterator']), anyNode(), -1, () => (meddle(), 1 + below(3))),
   () => call(keep(new (oneOf([MutationObserver, ResizeObserver, IntersectionObserver]))(keep)), 'observe', anyElement(), {childList: true, subtree: true}),
   () => call(new DOMParser, 'parseFromString', oneOf(markups), oneOf(['text/html', 'image/svg+xml'])),
   () => call(anyElement(), 'animate', [{opacity: 0}, {opacity: 1}], 0),
   () => call(anyElement(), 'getContext', '2d'),
+  () => call(anyDocument(), 'createElementNS', 'http://www.w3.org/2000/svg', oneOf(words('svg g a use text circle style foreignObject'))),
   () => keep(new FormData(oneOf(anyDocument().forms))),
   (target = anyDocument()) => target !== document && call(target, oneOf(['open', 'write', 'close']), oneOf(markups)),
-  () => Array.from({length: 20000}, () => { const cycle = {}; cycle.self = cycle }), // enough garbage for a collection
+  () => Array.from({length: 2000}, () => new Text().addEventListener('a', () => {})), // garbage, which brings on a collection
 ]
 
 // A callback may make calls of its own, but only so many in a round, and none while the page is checked.
@@ -109,6 +126,7 @@ function begin(seed) {
   randomState = Math.imul(seed, 2654435761)
   // A sequence that keeps to a few things gets deeper into them.
   moves = someOf(moves, 4 + below(30))
+  rareMoves = someOf(rareMoves, 3)
   markups = someOf(markups, 2 + below(12))
   declarations = someOf(declarations, 4 + below(30))
   attributes = someOf(attributes, 3 + below(20))

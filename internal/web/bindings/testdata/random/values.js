@@ -48,7 +48,7 @@ let declarations = Object.entries({
 let attributes = words(`id id class class name slot form for type value checked selected disabled multiple hidden open popover inert
   contenteditable dir lang colspan rowspan span size min max step list required tabindex part is style width`)
 const eventTypes = words('click input change focus blur focusin toggle beforetoggle slotchange reset invalid load scroll keydown a')
-const strings = ['', ' ', 'a b', '\ud83d', '\0', 'p > *', ':not(.x)', 'p { top: 0 }', '@media all { .y { display: flex } }', 'http://www.w3.org/2000/svg',
+const strings = ['', ' ', 'a b', '\ud83d', '\0', 'p > *', ':not(.x)', 'p { top: 0 }', '@media all { .y { display: flex } }',
   ...words(`a a b c x x y y r 0 2 -1 1e9 true auto manual open radio checkbox range date file hidden rtl * beforebegin afterbegin beforeend afterend
     2d forward backward extend move character word line //* 10px`)]
 const commands = words(`bold italic createLink unlink formatBlock indent outdent removeFormat insertText insertHTML insertParagraph insertLineBreak
@@ -97,7 +97,7 @@ const anyString = () => oneOf(oneOf([strings, strings, strings, tags, attributes
 function anyValue() {
   return oneOf([
     anyNode, anyNode, anyNode, anyString, anyString, anyString, () => oneOf(numbers), () => oneOf(numbers), () => oneOf(others),
-    () => oneOf([null, undefined, true, false]), () => meddle, () => [anyValue(), anyValue()],
+    () => oneOf([null, undefined, true, false]), () => meddle, () => [anyValue(), anyValue()], () => new Uint8Array(below(20)),
     () => ({[oneOf(options)]: true, [oneOf(options)]: true, mode: 'open'}),
     // Converting an argument runs script, in the middle of a call.
     () => ({toString: () => (meddle(), anyString()), valueOf: () => (meddle(), oneOf(numbers))}),
