@@ -4,6 +4,8 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,12 +19,24 @@ var (
 	seeds     = flag.Int("seeds", 6, "how many sequences it runs")
 )
 
+// randomSite serves its page once, so that a random click or submission leaves the tab where it is.
+func randomSite() http.HandlerFunc {
+	var opened atomic.Bool
+	return func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, ".js") || !opened.Swap(true) {
+			http.FileServer(http.Dir("testdata/random")).ServeHTTP(w, r)
+		} else {
+			w.WriteHeader(http.StatusNoContent)
+		}
+	}
+}
+
 // Whatever a script calls, in whatever order, the page stays sound and can be read and drawn.
 func TestRandomCalls(t *testing.T) {
 	const rounds, callsInRound = 10, 100
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			p := scripttest.Open(t, http.FileServer(http.Dir("testdata/random")), "/", func(s *engine.Settings) { s.ScriptLimit = 30 * time.Second })
+			p := scripttest.Open(t, randomSite(), "/", func(s *engine.Settings) { s.ScriptLimit = 30 * time.Second })
 			p.Eval(fmt.Sprintf("begin(%d)", seed))
 			for range rounds {
 				if fault := p.Eval(fmt.Sprintf("round(%d)", callsInRound)); fault != "" {

@@ -15,8 +15,8 @@ function set(target, name, value) {
   target[name] = value
 }
 
-// These would end the page or its test, wait for a person, or leave the DOM.
-const avoided = new Set(words(`constructor location href src data action formAction open close write writeln submit requestSubmit
+// These would end the page, or lead away from its server or the DOM.
+const avoided = new Set(words(`constructor location href protocol host hostname port open close write writeln
   defaultView contentWindow view domain cookie`))
 const memberNames = new Map
 
@@ -130,8 +130,6 @@ function begin(seed) {
   markups = someOf(markups, 2 + below(12))
   declarations = someOf(declarations, 4 + below(30))
   attributes = someOf(attributes, 3 + below(20))
-  for (const type of ['click', 'submit']) addEventListener(type, event => event.target.closest?.('a, area, form') && event.preventDefault(), true)
-  addEventListener('submit', event => event.preventDefault(), true)
   for (const name of ['x-a', 'x-b']) {
     const custom = class extends HTMLElement {
       static observedAttributes = attributes
