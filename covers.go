@@ -5,6 +5,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/wtf8"
 )
 
 // checkUncovered refuses a field that lies under a backdrop, as of a dialog that its markup does not call modal. What
@@ -68,7 +69,7 @@ func (c *call) refuseIfUnder(e snapshot.Element, field engine.Box, backdrops []s
 	}
 	cover := "a backdrop"
 	if text := snapshot.Words(c.page.BackdropText(backdrops[i])); text != "" {
-		cover += " with the text " + snapshot.Quote(clip(text, 60))
+		cover += " with the text " + snapshot.Quote(wtf8.Clip(text, 60))
 	}
 	return ErrRefused.With("%v is covered by %s: close or answer that first", e, cover)
 }

@@ -10,6 +10,7 @@ import (
 
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/wtf8"
 )
 
 // Box replies with the position and size of an element, in the viewport and in the page.
@@ -72,7 +73,7 @@ func (s *Session) Style(ctx context.Context, target Element, properties ...strin
 			if value == "" {
 				c.notify("%s is not set, or is no property", quoteBriefly(names[i]))
 			} else {
-				lines = append(lines, names[i]+": "+snapshot.Disarm(snapshot.Words(clip(value, 10*quotedBytes))))
+				lines = append(lines, names[i]+": "+snapshot.Disarm(snapshot.Words(wtf8.Clip(value, 10*quotedBytes))))
 			}
 		}
 		return Reply{Body: strings.Join(lines, "\n")}, err

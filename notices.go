@@ -9,6 +9,7 @@ import (
 	"wraith/internal/engine"
 	"wraith/internal/network/traffic"
 	"wraith/internal/snapshot"
+	"wraith/internal/web/wtf8"
 )
 
 const (
@@ -113,7 +114,7 @@ func (c *call) takeNotices() []string {
 		if d.Default != "" {
 			prefill = ", with the text " + quoteBriefly(d.Default)
 		}
-		c.notify("%s dialog: %s%s. The page waits for browse_dialog", d.Kind, snapshot.Quote(clip(c.passwords.hide(d.Message), 10*quotedBytes)), prefill)
+		c.notify("%s dialog: %s%s. The page waits for browse_dialog", d.Kind, snapshot.Quote(wtf8.Clip(c.passwords.hide(d.Message), 10*quotedBytes)), prefill)
 	}
 	if c.outcome.TimedOut {
 		c.notify("the deadline of %v came while the page was still busy; browse_wait gives it more time", c.browser.timeout(c.ctx))
@@ -206,7 +207,7 @@ func faultText(event engine.Event, limit int) string {
 	if event.URL = traffic.MaskURLs(event.URL); event.Kind == engine.RequestFailed {
 		event.Text = traffic.MaskURLs(event.Text)
 	}
-	text := snapshot.Quote(clip(event.Text, limit))
+	text := snapshot.Quote(wtf8.Clip(event.Text, limit))
 	if event.Kind == engine.RequestFailed && event.Status != 0 {
 		text = "HTTP " + strconv.Itoa(event.Status)
 	}

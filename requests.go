@@ -14,6 +14,7 @@ import (
 	"wraith/internal/network/traffic"
 	"wraith/internal/snapshot"
 	"wraith/internal/web/weburl"
+	"wraith/internal/web/wtf8"
 )
 
 // RequestFilter selects among the session's latest requests. The zero filter selects the current page's.
@@ -115,7 +116,7 @@ func (c *call) withBody(e traffic.Exchange) traffic.Exchange {
 
 func (c *call) headerLines(header engine.Header) (lines []string) {
 	for name, values := range header {
-		lines = append(lines, snapshot.Disarm(name+": "+snapshot.Words(clip(c.maskURLs(strings.Join(values, ", ")), 3*quotedBytes))))
+		lines = append(lines, snapshot.Disarm(name+": "+snapshot.Words(wtf8.Clip(c.maskURLs(strings.Join(values, ", ")), 3*quotedBytes))))
 	}
 	slices.Sort(lines)
 	return lines

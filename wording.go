@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wraith/internal/snapshot"
+	"wraith/internal/web/wtf8"
 )
 
 // quotedBytes is the most of a page's text that a notice repeats.
@@ -17,14 +18,7 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
-func quoteBriefly(text string) string { return snapshot.Quote(clip(text, quotedBytes)) }
+func quoteBriefly(text string) string { return snapshot.Quote(wtf8.Clip(text, quotedBytes)) }
 
 // briefly makes a URL or a message that a page had a hand in fit to stand in a line without quotes.
 func briefly(text string) string {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 )
 
 const (
@@ -179,10 +180,8 @@ func (m *Model) statusError(response *http.Response, body []byte) *statusError {
 	}
 	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
 		e.retryAfter = wait
-	} else if wait, err := time.ParseDuration(header.Get("Retry-After") + "s"); err == nil {
+	} else if wait, told := httprules.RetryAfter(header.Get("Retry-After")); told {
 		e.retryAfter = wait
-	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		e.retryAfter = time.Until(date)
 	}
 	e.retryAfter = max(e.retryAfter, 0)
 	return e

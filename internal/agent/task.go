@@ -1,5 +1,5 @@
 // Package agent lets a language model carry out a task with tools: observe, decide, act. It is handed a
-// way to call tools, and imports only engine, for its errors.
+// way to call tools, and imports only engine, for its errors, and web/httprules.
 package agent
 
 import (

@@ -4,7 +4,7 @@
 // River hands the URLs out, each at least once. That each page is in the result exactly once rests on
 // ledger.go, which commits a page and its links together and ignores a second attempt.
 //
-// It is handed a Reader, and imports only engine, store, dedup and web/weburl.
+// It is handed a Reader, and imports only engine, store, dedup, web/httprules and web/weburl.
 package crawl
 
 import (

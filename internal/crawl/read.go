@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"wraith/internal/dedup"
 	"wraith/internal/engine"
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -150,7 +150,7 @@ func (c *Crawl) request(ctx context.Context, url *weburl.URL, then use) error {
 		backOff := firstBackOff << (try - 1)
 		again, err := c.attempt(ctx, url, func(ctx context.Context, response *engine.Response) (bool, error) {
 			status := response.Status
-			wait, told := retryAfter(response.Header.Get("Retry-After"))
+			wait, told := httprules.RetryAfter(response.Header.Get("Retry-After"))
 			switch limited := status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && told; {
 			case limited && try < limitedTries:
 				if !told {
@@ -185,13 +185,4 @@ func (c *Crawl) attempt(ctx context.Context, url *weburl.URL, answer func(contex
 		err = engine.ErrTimeout.With("%s did not answer in %v; --timeout gives it longer", url.Host(), c.config.Timeout)
 	}
 	return again, err
-}
-
-// retryAfter reads the header of RFC 9110, section 10.2.3.
-func retryAfter(value string) (time.Duration, bool) {
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second, true
-	}
-	when, err := http.ParseTime(value)
-	return time.Until(when), err == nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
 )
 
@@ -104,7 +105,7 @@ func TestPace(t *testing.T) {
 			t.Errorf("11 requests take %v in one of three processes", shared)
 		}
 		local := h.of(address(t, "//localhost"))
-		wait, told := retryAfter(time.Now().Add(time.Minute).UTC().Format(http.TimeFormat))
+		wait, told := httprules.RetryAfter(time.Now().Add(time.Minute).UTC().Format(http.TimeFormat))
 		if local.slowDown(wait); !told || h.pause() != time.Minute || took(local, 1) != time.Minute || took(local, 1) == 0 {
 			t.Error("Retry-After was not heeded, or the pace is as before")
 		}

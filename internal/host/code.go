@@ -142,23 +142,8 @@ func (c *codeCache) write(key string, code []byte) error {
 	if err := os.MkdirAll(c.path, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(c.path, "partial-*"+codeSuffix)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(code); err == nil {
-		err = binary.Write(file, binary.LittleEndian, checksum(key, code))
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(file.Name(), c.file(key))
-	}
-	if err != nil {
-		os.Remove(file.Name())
-	}
-	return err
+	// A file that is read or left half written fails its checksum.
+	return os.WriteFile(c.file(key), binary.LittleEndian.AppendUint32(slices.Clip(code), checksum(key, code)), 0o600)
 }
 
 func (c *codeCache) sweepIfDue(written int) {

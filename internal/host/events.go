@@ -2,10 +2,10 @@ package host
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"wraith/internal/engine"
+	"wraith/internal/web/wtf8"
 )
 
 const (
@@ -74,5 +74,5 @@ func clip(text string) string {
 	if len(text) <= maxEventText {
 		return text
 	}
-	return strings.ToValidUTF8(text[:maxEventText], "") + "… (cut)"
+	return wtf8.Clip(text, maxEventText) + " (cut)"
 }

@@ -10,6 +10,7 @@ import (
 	"wraith/internal/web/csp"
 	"wraith/internal/web/httprules"
 	"wraith/internal/web/weburl"
+	"wraith/internal/web/wtf8"
 )
 
 const maxRedirects = 20
@@ -270,10 +271,4 @@ func (f *fetch) where() string {
 	return shorten(address)
 }
 
-func shorten(text string) string {
-	const limit = 200
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
+func shorten(text string) string { return wtf8.Clip(text, 200) }
