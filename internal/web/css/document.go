@@ -160,6 +160,7 @@ func (d *Document) rematch() {
 	d.definition, d.frames = nil, nil
 	d.generation++
 	d.dropWatches()
+	d.matcher.Forget()
 	d.forget(d.doc.Node)
 }
 

@@ -47,7 +47,7 @@ type Document struct {
 	followers   int  // the collections that follow its trees
 	observed    bool // some node has had a MutationObserver
 	hasShadows  bool
-	ranges      weakSet[Range]
+	hasRanges   bool
 	iterators   weakSet[NodeIterator]
 }
 

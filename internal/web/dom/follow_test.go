@@ -109,7 +109,7 @@ func TestALoopOverALiveCollectionMatchesEachElementAFewTimes(t *testing.T) {
 		matched++
 		return element.HasClass("a")
 	})
-	for i := 0; i < list.Length(); i++ {
+	for i := 0; i < list.Length(); i++ { //nolint:intrange // as a script reads the length at each turn
 		list.Item(i).SetAttr("title", "x")
 	}
 	for list.Length() > size/2 {

@@ -37,7 +37,7 @@ func (n *Node) MoveBefore(node, child *Node) error {
 			watcher.Removed(element, node, oldParent)
 		}
 	})
-	doc.rangesBeforeInsert(n, child)
+	doc.rangesBeforeInsert(child)
 	n.link(node, child)
 	tell(func(watcher Watcher, element *Node) {
 		if mover, keepsState := watcher.(Mover); keepsState {

@@ -125,7 +125,7 @@ func (n *Node) insert(nodes []*Node, child *Node, replaced []*Node) {
 		if child != nil && child.parent != n {
 			child = nil // a script that the removal ran has moved it
 		}
-		n.doc.rangesBeforeInsert(n, child)
+		n.doc.rangesBeforeInsert(child)
 		n.link(node, child)
 		later = node.runInsertionSteps(later)
 	}
@@ -332,6 +332,7 @@ func (d *Document) Adopt(node *Node) {
 		return
 	}
 	d.observed, d.hasShadows = d.observed || old.observed, d.hasShadows || old.hasShadows
+	d.hasRanges = d.hasRanges || old.hasRanges
 	for each := node; each != nil; each = each.FollowingComposed(node) {
 		each.doc, each.Style = d, nil
 		for _, c := range slices.Backward(each.followers()) {
@@ -348,9 +349,6 @@ func (d *Document) Adopt(node *Node) {
 		if definition := each.Definition(); definition != nil {
 			definition.Adopted(each, old, d)
 		}
-	}
-	for _, live := range slices.Collect(old.ranges.all()) {
-		live.register()
 	}
 }
 

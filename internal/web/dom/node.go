@@ -60,7 +60,8 @@ const (
 type rareData struct {
 	listeners  Listeners
 	observers  []*registration
-	followers  []*Collection // see follow.go
+	followers  []*Collection  // see follow.go
+	ranges     weakSet[Range] // that have a point in it
 	behaviour  any
 	shadow     *Shadow // on a host, and on its shadow root
 	slot       *Node   // that the node is assigned to

@@ -56,7 +56,7 @@ type Range struct {
 	Moved func()
 
 	start, end Point
-	doc        *Document // that updates it
+	listed     [2]*Node // see liverange.go
 }
 
 // NewRange returns a live range between two points of one tree, in order.
@@ -69,56 +69,8 @@ func NewRange(start, end Point) *Range {
 // Set moves the range to two points of one tree, in order.
 func (r *Range) Set(start, end Point) {
 	r.start, r.end = start, end
-	if r.register(); r.Moved != nil {
+	if r.relist(); r.Moved != nil {
 		r.Moved()
-	}
-}
-
-func (r *Range) register() {
-	if doc := r.start.Node.doc; doc != r.doc {
-		r.Release()
-		r.doc = doc
-		doc.ranges.add(r)
-	}
-}
-
-// Release stops the updates of a range, until it is set again. One that is merely dropped slows every change to
-// its document until it is collected.
-func (r *Range) Release() {
-	if r.doc != nil {
-		r.doc.ranges.deleteFunc(func(each *Range) bool { return each == r })
-		r.doc = nil
-	}
-}
-
-func (d *Document) boundaryPoints() iter.Seq[*Point] {
-	return func(yield func(*Point) bool) {
-		for r := range d.ranges.all() {
-			if !yield(&r.start) || !yield(&r.end) {
-				return
-			}
-		}
-	}
-}
-
-func (d *Document) rangesBeforeInsert(parent, child *Node) {
-	if child == nil {
-		return
-	}
-	for point := range d.boundaryPoints() {
-		if point.Node == parent && point.Offset > 0 && point.Offset > child.Index() {
-			point.Offset++
-		}
-	}
-}
-
-func (d *Document) rangesBeforeRemove(node *Node) {
-	for point := range d.boundaryPoints() {
-		if node.Contains(point.Node) {
-			*point = PointBefore(node)
-		} else if point.Node == node.parent && point.Offset > 0 && point.Offset > node.Index() {
-			point.Offset--
-		}
 	}
 }
 

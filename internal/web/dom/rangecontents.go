@@ -125,6 +125,7 @@ func (r *Range) InsertNode(node *Node) error {
 	parent.Insert(node, reference)
 	if r.Collapsed() {
 		r.end = Point{parent, min(offset, parent.Length())}
+		r.relist()
 	}
 	return nil
 }

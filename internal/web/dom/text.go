@@ -55,15 +55,15 @@ func (n *Node) storeData(text string, offset, count int, inserted string) {
 	}
 	n.text = text
 	n.doc.changes++
-	for point := range n.doc.boundaryPoints() {
+	n.updatePoints(func(point *Point) {
 		switch {
-		case point.Node != n || point.Offset <= offset:
+		case point.Offset <= offset:
 		case count < 0 || point.Offset <= offset+count:
 			point.Offset = offset
 		default:
 			point.Offset += wtf8.Len(inserted) - count
 		}
-	}
+	})
 	if n.parent != nil {
 		for _, watcher := range n.doc.watchers {
 			watcher.ChildrenChanged(n.parent)
@@ -88,19 +88,23 @@ func (n *Node) SplitText(offset int) (*Node, error) {
 
 // Split implements https://dom.spec.whatwg.org/#concept-text-split for an offset that is in range.
 func (n *Node) Split(offset int) *Node {
-	_, tail := wtf8.Cut(n.text, offset)
+	head, tail := wtf8.Cut(n.text, offset)
 	second := n.doc.newNode(n.kind, tail)
 	if parent := n.parent; parent != nil {
 		parent.Insert(second, n.next)
-		for point := range n.doc.boundaryPoints() {
-			if point.Node == n && point.Offset > offset {
+		n.updatePoints(func(point *Point) {
+			if point.Offset > offset {
 				*point = Point{second, point.Offset - offset}
-			} else if point.Node == parent && point.Offset == n.Index()+1 {
+			}
+		})
+		index := lazyIndex{node: n}
+		parent.updatePoints(func(point *Point) {
+			if point.Offset == index.get()+1 {
 				point.Offset++
 			}
-		}
+		})
 	}
-	n.Splice(offset, len(tail), "")
+	n.storeData(head, offset, -1, "")
 	return second
 }
 
@@ -143,14 +147,14 @@ func (n *Node) absorbFollowingText() {
 	}
 	length := n.Length()
 	n.AppendData(wtf8.Concat(parts...))
-	for _, next := range absorbed {
-		for point := range n.doc.boundaryPoints() {
-			if point.Node == next {
-				*point = Point{n, point.Offset + length}
-			} else if point.Node == next.parent && point.Offset == next.Index() {
+	index := lazyIndex{node: n}
+	for i, next := range absorbed {
+		next.updatePoints(func(point *Point) { *point = Point{n, point.Offset + length} })
+		n.parent.updatePoints(func(point *Point) {
+			if point.Offset == index.get()+1+i {
 				*point = Point{n, length}
 			}
-		}
+		})
 		length += next.Length()
 	}
 	for _, next := range absorbed {

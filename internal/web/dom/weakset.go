@@ -17,6 +17,17 @@ func (s *weakSet[T]) add(member *T) {
 	s.members = append(s.members, weak.Make(member))
 }
 
+// remove drops a member, which is mostly a recent one.
+func (s *weakSet[T]) remove(member *T) {
+	wanted := weak.Make(member)
+	for at, pointer := range slices.Backward(s.members) {
+		if pointer == wanted {
+			s.members = slices.Delete(s.members, at, at+1)
+			return
+		}
+	}
+}
+
 // deleteFunc drops the members for which unwanted is true, and those that were collected.
 func (s *weakSet[T]) deleteFunc(unwanted func(*T) bool) {
 	s.members = slices.DeleteFunc(s.members, func(pointer weak.Pointer[T]) bool {

@@ -19,6 +19,7 @@ type text struct {
 	// shown is source after white space is collapsed and case is changed.
 	shown     string
 	words     []word
+	offsets   []int32 // of Box.offsets, once that was called
 	fontEpoch int
 	// needsBidi says that it has characters that run from right to left.
 	needsBidi bool
@@ -162,6 +163,7 @@ func (t *Tree) measureText(b *Box) {
 		words[0].space, x.beyondASCII = float32(width)-words[0].width, false
 	}
 	x.shown, x.words, x.fontEpoch, t.scratchWords = shown, append(make([]word, 0, len(words)), words...), t.fontEpoch, words
+	x.offsets = nil
 }
 
 func runsLeftward(r rune) bool {
@@ -258,6 +260,9 @@ func tabWidth(s *Style, x float64) float64 {
 // offsets returns, for each UTF-16 offset in a text box's source, the byte in what is shown that it comes to.
 func (b *Box) offsets() []int32 {
 	x := b.text
+	if x.offsets != nil {
+		return x.offsets
+	}
 	offsets, at := make([]int32, 0, wtf8.Len(x.source)+1), 0
 	for i, r := range x.source {
 		if r == utf8.RuneError && !utf8.RuneStart(x.source[i]) { // the rest of a lone surrogate
@@ -272,5 +277,6 @@ func (b *Box) offsets() []int32 {
 			at += size
 		}
 	}
-	return append(offsets, int32(len(x.shown)))
+	x.offsets = append(offsets, int32(len(x.shown)))
+	return x.offsets
 }

@@ -22,6 +22,9 @@ type Matcher struct {
 	places        map[place]int
 	longWalks     int
 	placesVersion uint64
+	// searches holds until the document changes at all.
+	searches        map[siblingSearch]searchResult
+	searchesVersion uint64
 }
 
 // Observer learns what a match depends on, besides the names and attributes of an element and its ancestors.
@@ -102,10 +105,10 @@ func (m *Matcher) chain(compounds []compound, element *dom.Node) outcome {
 		return failedForAncestors
 	case last.combinator == '+' || last.combinator == '~':
 		m.depend(element.Parent(), Preceding|Siblings)
-		for sibling := element.PreviousElementSibling(); sibling != nil; sibling = sibling.PreviousElementSibling() {
-			if result := m.chain(rest, sibling); result != failedHere || last.combinator == '+' {
-				return result
-			}
+		if sibling := element.PreviousElementSibling(); sibling != nil && last.combinator == '+' {
+			return m.chain(rest, sibling)
+		} else if sibling != nil {
+			return m.precedingSiblings(rest, element)
 		}
 		return failedForSiblings
 	}
@@ -217,7 +220,12 @@ func (m *Matcher) one(s *simple, element *dom.Node) bool {
 func (m *Matcher) answer(s *simple, element *dom.Node) bool {
 	switch s.kind {
 	case kindHas:
-		return slices.ContainsFunc(s.list, func(c *Complex) bool { return m.has(c, element) })
+		return slices.ContainsFunc(s.list, func(c *Complex) bool {
+			if c.compounds[1].combinator == '~' {
+				return m.hasFollowing(c, element)
+			}
+			return m.has(c, element)
+		})
 	case kindNth:
 		return m.Matches(s.list, element) && m.nth(s, element)
 	case kindHostContext:

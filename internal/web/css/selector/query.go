@@ -1,8 +1,10 @@
 package selector
 
 import (
+	"slices"
 	"sync"
 
+	"wraith/internal/web/ascii"
 	"wraith/internal/web/dom"
 )
 
@@ -26,14 +28,14 @@ func QueryAll(root *dom.Node, text string) (found []*dom.Node, err error) {
 
 // Matches implements Element.matches.
 func Matches(element *dom.Node, text string) (bool, error) {
-	list, err := compile(text)
+	list, _, err := compile(text)
 	m := matcherFor(element)
 	return m.Matches(list, element), err
 }
 
 // Closest implements Element.closest.
 func Closest(element *dom.Node, text string) (*dom.Node, error) {
-	list, err := compile(text)
+	list, _, err := compile(text)
 	m := matcherFor(element)
 	for element != nil && !m.Matches(list, element) {
 		element = element.ParentElement()
@@ -52,7 +54,7 @@ func matcherFor(node *dom.Node) (m Matcher) {
 }
 
 func search(root *dom.Node, text string, yield func(*dom.Node) bool) error {
-	list, err := compile(text)
+	list, uses, err := compile(text)
 	if err != nil {
 		return err
 	}
@@ -64,12 +66,46 @@ func search(root *dom.Node, text string, yield func(*dom.Node) bool) error {
 		}
 		return nil
 	}
+	if candidates := candidatesFor(within, list, uses); candidates != nil {
+		for i := 0; ; i++ {
+			if element := candidates.Item(i); element == nil || m.Matches(list, element) && !yield(element) {
+				return nil
+			}
+		}
+	}
 	for node := within.FirstChild(); node != nil; node = node.Following(within) {
 		if node.IsElement() && m.Matches(list, node) && !yield(node) {
 			break
 		}
 	}
 	return nil
+}
+
+// usesInALoop is how often a selector is searched for before it is taken to be searched for again and again.
+const usesInALoop = 16
+
+// candidatesFor returns a live collection with all the elements of a document that can match a selector which is often
+// searched for, or nil. It follows changes, so that each search need not walk the document.
+func candidatesFor(root *dom.Node, list List, uses int) *dom.Collection {
+	if uses < usesInALoop || root.Type() != dom.DocumentNode || len(list) > 1 {
+		return nil
+	}
+	keys := list[0].Keys()
+	if len(keys) != 1 {
+		return nil
+	}
+	switch name := keys[0].Name; keys[0].Kind {
+	case Class:
+		return root.Filtered(dom.Filter{Kind: "selected class", Argument: name, Attribute: "class", Matches: func(e *dom.Node) bool { return e.HasClass(name) }})
+	case Tag:
+		return root.Filtered(dom.Filter{Kind: "selected tag", Argument: name, Matches: func(e *dom.Node) bool { return ascii.EqualFold(e.LocalName(), name) }})
+	case Attribute:
+		return root.Filtered(dom.Filter{Kind: "selected attribute", Argument: name, Attribute: dom.AnyAttribute, Matches: func(e *dom.Node) bool {
+			return slices.ContainsFunc(e.Attrs(), func(attr dom.Attr) bool { return ascii.EqualFold(attr.LocalName(), name) })
+		}})
+	default:
+		return nil
+	}
 }
 
 // narrow uses a unique id in the selector to find the only element that can match, which may be nil, or
@@ -101,24 +137,31 @@ func narrow(root *dom.Node, list List) (node *dom.Node, only bool) {
 // compiled holds the selectors that scripts have asked for. It starts afresh when it has maxCompiled.
 var compiled struct {
 	sync.Mutex
-	lists map[string]List
+	lists map[string]*compiledList
+}
+
+type compiledList struct {
+	List
+	uses int
 }
 
 const maxCompiled = 1024
 
-func compile(text string) (List, error) {
+// compile also returns how often it was asked for the text before.
+func compile(text string) (list List, uses int, err error) {
 	compiled.Lock()
 	defer compiled.Unlock()
-	if list := compiled.lists[text]; list != nil {
-		return list, nil
+	if known := compiled.lists[text]; known != nil {
+		known.uses++
+		return known.List, known.uses, nil
 	}
 	list, ok := Parse(text, Context{})
 	if !ok {
-		return nil, dom.Throw("SyntaxError", "'%s' is not a valid selector.", text)
+		return nil, 0, dom.Throw("SyntaxError", "'%s' is not a valid selector.", text)
 	}
 	if compiled.lists == nil || len(compiled.lists) == maxCompiled {
-		compiled.lists = map[string]List{}
+		compiled.lists = map[string]*compiledList{}
 	}
-	compiled.lists[text] = list
-	return list, nil
+	compiled.lists[text] = &compiledList{List: list}
+	return list, 0, nil
 }
