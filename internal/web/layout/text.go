@@ -277,6 +277,7 @@ func (b *Box) offsets() []int32 {
 			at += size
 		}
 	}
-	x.offsets = append(offsets, int32(len(x.shown)))
-	return x.offsets
+	offsets = append(offsets, int32(len(x.shown)))
+	x.offsets = offsets
+	return offsets
 }
