@@ -1,8 +1,10 @@
 package traffic
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // minTokenBytes tells a credential from an ordinary value under a name that may mean either, such as "key" or "code".
@@ -23,10 +25,12 @@ func isToken(name, value string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return test(name, word) })
 	}
 	switch {
-	case value == "" || value == Hidden:
+	case slices.Contains([]string{"", Hidden, "0", "1", "true", "false", "null", "undefined"}, value):
 		return false
 	// These sign nobody in, and http_request needs them.
-	case has(strings.Contains, "csrf", "xsrf", "authenticity", "verificationtoken", "page", "next", "prev", "cursor", "continuation", "synctoken"):
+	case has(strings.Contains, "csrf", "xsrf", "authenticity", "verificationtoken"),
+		has(strings.HasSuffix, "pagetoken", "pagingtoken", "paginationtoken", "nexttoken", "prevtoken", "previoustoken", "cursortoken",
+			"continuationtoken", "resumptiontoken", "scrolltoken", "skiptoken", "deltatoken", "synctoken"):
 		return false
 	case has(strings.HasSuffix, "token", "secret", "apikey", "accesskey", "accesskeyid", "privatekey", "subscriptionkey", "signature", "credential",
 		"password", "passwd", "authorization", "sessionid", "sessid", "codeverifier", "assertion", "samlresponse"):
@@ -37,9 +41,16 @@ func isToken(name, value string) bool {
 }
 
 // MaskURLs hides the credentials in the URLs of a text: in a query or a fragment, and in a URL that is a value of another.
-func MaskURLs(text string) string {
-	return maskParameters(maskParameters(text, "=", "&", "?", "#", ";", `\u0026`), "%3D", "%26", "%3F", "%23")
-}
+func MaskURLs(text string) string { return maskNested(maskPlain(text)) }
+
+func maskPlain(text string) string  { return maskParameters(text, "=", "&", "?", "#", ";", `\u0026`) }
+func maskNested(text string) string { return maskParameters(text, "%3D", "%26", "%3F", "%23") }
+
+// queries finds what is a query or a fragment by its place: after a path, or at the start of a string. Code has
+// the same punctuation, as in a&&b.token===c.
+var queries = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:/[^\s"'<>?#(){}=]*[?#=]|["'\x60][\w.-]*[?#]|["'\x60]&)[^\s"'<>]*`)
+})
 
 func maskParameters(text, equals string, separators ...string) string {
 	var out strings.Builder
@@ -121,5 +132,8 @@ func (e Exchange) MaskResponseBody(body string) string {
 	if e.Kind == Direct {
 		return body
 	}
-	return maskMembers(MaskURLs(body))
+	if !strings.ContainsAny(strings.TrimSpace(body), " \n\"'<({") { // a form, or one URL
+		return MaskURLs("?" + body)[1:]
+	}
+	return maskMembers(maskNested(queries().ReplaceAllStringFunc(body, maskPlain)))
 }
