@@ -164,6 +164,9 @@ func (s *Session) Press(ctx context.Context, target Element, key string) (Reply,
 		if err == nil && e.ID != 0 {
 			err = e.Operable()
 		}
+		if err == nil && e.ID != 0 && parsed.Key != "Escape" { // which may be what closes the cover
+			err = c.checkUncovered(e)
+		}
 		if err != nil {
 			return "", err
 		}

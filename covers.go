@@ -1,14 +1,12 @@
 package wraith
 
 import (
-	"slices"
-
 	"wraith/internal/engine"
 	"wraith/internal/snapshot"
 	"wraith/internal/web/wtf8"
 )
 
-// checkUncovered refuses a field that lies under a backdrop, as of a dialog that its markup does not call modal. What
+// checkUncovered refuses a control or form under a backdrop, as of a dialog that its markup does not call modal. What
 // is small does not count: a floating label, the face of a styled select and a list of suggestions are in nobody's way.
 func (c *call) checkUncovered(e snapshot.Element) error {
 	if !c.engine.Capabilities().Layout {
@@ -22,8 +20,8 @@ func (c *call) checkUncovered(e snapshot.Element) error {
 	if backdrops == nil {
 		return nil
 	}
-	// A person can type on, as in a field whose suggestions come with a backdrop.
-	if focused, _ := page.Focused(); focused.ID == e.ID {
+	// A person can type on and press Enter, as in a field whose suggestions come with a backdrop.
+	if focused, _ := page.Focused(); focused.ID == e.ID || focused.Form == e.ID {
 		return nil
 	}
 	ask := engine.Query{Kind: engine.Boxes, Nodes: []engine.NodeID{e.ID, e.Form}}
@@ -60,18 +58,28 @@ func (c *call) checkUncovered(e snapshot.Element) error {
 
 func (c *call) refuseIfUnder(e snapshot.Element, field engine.Box, backdrops []snapshot.Backdrop) error {
 	hit, err := c.query(engine.Query{Kind: engine.ElementAt, X: field.X + field.Width/2, Y: field.Y + field.Height/2})
-	if err != nil || len(hit.Nodes) == 0 || c.page == nil {
+	if err != nil || len(hit.Nodes) == 0 {
 		return err
 	}
-	i := slices.IndexFunc(backdrops, func(backdrop snapshot.Backdrop) bool { return c.page.BelongsToBackdrop(hit.Nodes[0], backdrop, e.ID) })
-	if i < 0 {
-		return nil
+	ask := engine.Query{Kind: engine.Boxes}
+	for _, backdrop := range backdrops {
+		ask.Nodes = append(ask.Nodes, backdrop.Beside)
 	}
-	cover := "a backdrop"
-	if text := snapshot.Words(c.page.BackdropText(backdrops[i])); text != "" {
-		cover += " with the text " + snapshot.Quote(wtf8.Clip(text, 60))
+	beside, err := c.query(ask)
+	if err != nil || len(beside.Boxes) != len(backdrops) || c.page == nil {
+		return err
 	}
-	return ErrRefused.With("%v is covered by %s: close or answer that first", e, cover)
+	for i, backdrop := range backdrops {
+		if !c.page.BelongsToBackdrop(hit.Nodes[0], backdrop, e.ID, beside.Boxes[i].Reachable) {
+			continue
+		}
+		cover := "a backdrop"
+		if text := snapshot.Words(c.page.BackdropText(backdrop)); text != "" {
+			cover += " with the text " + snapshot.Quote(wtf8.Clip(text, 60))
+		}
+		return ErrRefused.With("%v is covered by %s: close or answer that first", e, cover)
+	}
+	return nil
 }
 
 // encloses allows for borders, which a box that is spread over another leaves out.

@@ -238,6 +238,9 @@ func (s *Session) Submit(ctx context.Context, target Element) (Reply, error) {
 		if err == nil {
 			err = e.Operable()
 		}
+		if err == nil {
+			err = c.checkUncovered(e)
+		}
 		if err != nil {
 			return "", err
 		}

@@ -126,3 +126,19 @@ func TestOnlyWhatNeedsBoxesLaysOut(t *testing.T) {
 	evaluate(c, "document.body.getBoundingClientRect()")
 	testkit.Has(t, strings.Join(site.Requests(), " "), "unsized.png")
 }
+
+func TestKeysAndSubmittingUnderABackdrop(t *testing.T) {
+	onPage(t, `
+-- index.html --
+<!doctype html><body onsubmit="document.title += event.target.id; return false" onkeydown="event.key == 'Escape' && backdrop.remove()">
+<form id=under><input id=field></form><div id=backdrop style="position: fixed; inset: 0"><form id=over><input></form></div>`,
+		func(t *testing.T, c *testkit.Client) {
+			testkit.Has(t, c.Refused("browse_key_press", testkit.Args{"selector": "#field", "key": "Enter"}), "backdrop")
+			testkit.Has(t, c.Refused("browse_submit_form", testkit.Args{"selector": "#under"}), "backdrop")
+			c.Call("browse_key_press", testkit.Args{"selector": "body", "key": "a"})
+			c.Call("browse_submit_form", testkit.Args{"selector": "#over"})
+			c.Call("browse_key_press", testkit.Args{"selector": "#field", "key": "Escape"})
+			c.Call("browse_submit_form", testkit.Args{"selector": "#under"})
+			testkit.Has(t, c.Snapshot(), `"overunder"`)
+		})
+}

@@ -6,6 +6,8 @@ import "wraith/internal/engine"
 type Backdrop struct {
 	ID    engine.NodeID
 	Fixed bool
+	// Beside is the field's outermost ancestor that the backdrop is not in, or else the field.
+	Beside engine.NodeID
 }
 
 // PossibleBackdrops returns those of a field. Most pages have none.
@@ -19,8 +21,12 @@ func (p *Page) PossibleBackdrops(id engine.NodeID) (found []Backdrop) {
 		if node.Style == 0 {
 			i = node.End - 1
 		} else if node.Kind == engine.ElementNode && floats(style) && isSpread(style) && !style.NoPointerEvents && p.Visible(i) &&
-			node.Tag != "label" && !p.Contains(i, field) && p.Contains(p.containingBlock(i), field) {
-			found = append(found, Backdrop{node.ID, style.Position == "fixed"})
+			node.Tag != "label" && !p.Contains(i, field) && !p.Contains(field, i) && p.Contains(p.containingBlock(i), field) {
+			beside := field
+			for !p.Contains(p.Parent(beside), i) {
+				beside = p.Parent(beside)
+			}
+			found = append(found, Backdrop{node.ID, style.Position == "fixed", p.Nodes[beside].ID})
 		}
 	}
 	return found
@@ -45,7 +51,8 @@ func (t *Tree) containingBlock(i int32) int32 {
 }
 
 // BelongsToBackdrop reports whether what the pointer hits in a field's place is a backdrop, or the dialog that stands on it.
-func (p *Page) BelongsToBackdrop(hit engine.NodeID, backdrop Backdrop, field engine.NodeID) bool {
+// If the pointer reaches backdrop.Beside, the field stands on the backdrop itself, and what floats over it is a popup.
+func (p *Page) BelongsToBackdrop(hit engine.NodeID, backdrop Backdrop, field engine.NodeID, reachesBeside bool) bool {
 	at, under, target := p.index(hit), p.index(backdrop.ID), p.index(field)
 	if at == none || under == none || target == none {
 		return false
@@ -55,7 +62,7 @@ func (p *Page) BelongsToBackdrop(hit engine.NodeID, backdrop Backdrop, field eng
 	}
 	dialog := p.Closest(at, func(outer int32) bool { return p.Parent(outer) == p.Parent(under) })
 	// A picture behind the whole page comes before the field, and a popup after it.
-	return dialog != none && !p.Contains(dialog, target) && floats(p.Style(dialog)) && dialog < target == (under < target)
+	return !reachesBeside && dialog != none && !p.Contains(dialog, target) && floats(p.Style(dialog)) && dialog < target == (under < target)
 }
 
 // BackdropText returns what a backdrop or the floating box after it says.

@@ -201,6 +201,9 @@ func focusOn(element *dom.Node) error {
 		element = host
 	}
 	if focusableArea(element) == nil {
+		if element.Is("body") || element.Is("html") { // which stand for the page: keys go where the focus is
+			return nil
+		}
 		return engine.ErrRefused.With("the element does not take the focus: try clicking it")
 	}
 	FocusAndReveal(element)
