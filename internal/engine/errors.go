@@ -37,3 +37,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 func (e *Error) Unwrap() error { return e.Cause }
+
+// CheckLinkScheme fails for a scheme, such as mailto, whose links a browser hands to another program.
+func CheckLinkScheme(scheme string) error {
+	switch scheme {
+	case "http", "https", "data", "blob", "about", "javascript":
+		return nil
+	}
+	return ErrBlocked.With("%s: links are for another program, and are not opened", scheme)
+}

@@ -24,7 +24,13 @@ func (a *attachment) consoleHandlers() []devtools.Handler {
 			}
 			a.report(event)
 		}),
-		devtools.On(runtime.BindingCalled, a.formInvalid),
+		devtools.On(runtime.BindingCalled, func(event *runtime.EventBindingCalled) {
+			if event.Name == downloadBinding {
+				a.downloadAsked()
+			} else {
+				a.formInvalid(event)
+			}
+		}),
 	}
 }
 

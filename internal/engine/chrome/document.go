@@ -24,9 +24,10 @@ import (
 var scriptFiles embed.FS
 
 const (
-	worldName      = "wraith"
-	invalidBinding = "reportInvalid"
-	objectGroup    = "wraith"
+	worldName       = "wraith"
+	invalidBinding  = "reportInvalid"
+	downloadBinding = "reportDownload"
+	objectGroup     = "wraith"
 )
 
 func script(names ...string) string {
@@ -42,7 +43,9 @@ func script(names ...string) string {
 var clockName = sync.OnceValue(func() string { return "_" + rand.Text() })
 
 func (a *attachment) installScripts() {
-	devtools.Send(a.session, runtime.AddBinding, runtime.AddBindingParams{Name: invalidBinding, ExecutionContextName: worldName})
+	for _, name := range [...]string{invalidBinding, downloadBinding} {
+		devtools.Send(a.session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: worldName})
+	}
 	devtools.Send(a.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: "const " + clockName() + " =\n" + script("clock.js"), RunImmediately: new(true),
 	})

@@ -23,10 +23,17 @@ type download struct {
 // expectDownload waits a moment for a download, which Chrome announces after its request has ended.
 func (v *visit) expectDownload() { v.downloadDue = time.Now().Add(beginLimit) }
 
+// downloadAsked waits for the download of a link with that attribute, of which Chrome says nothing until the server answers.
+func (t *tab) downloadAsked() {
+	if !t.lastDownload.After(t.began) { // a quick one is announced first
+		t.downloadDue = time.Now().Add(requestLimit)
+	}
+}
+
 func (v *visit) downloadBegan(event *browser.EventDownloadWillBegin) {
 	if f := v.frames[event.FrameID]; f != nil {
 		v.downloads[event.GUID] = &download{f.tab, event.URL, event.SuggestedFilename, time.Now()}
-		v.downloadDue = time.Time{}
+		v.downloadDue, v.lastDownload = time.Time{}, time.Now()
 		f.incoming.status = 0
 		if f.stage == expected {
 			f.enter(resting)

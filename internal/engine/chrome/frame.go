@@ -137,6 +137,10 @@ func (a *attachment) frameHandlers() []devtools.Handler {
 			switch e.Disposition {
 			case page.ClientNavigationDispositionCurrentTab:
 				on(e.FrameID, (*frame).expectNavigation)
+				scheme, _, _ := strings.Cut(e.URL, ":")
+				if err := engine.CheckLinkScheme(scheme); err != nil && e.FrameID == a.top.id {
+					a.loadFailed(e.URL, err)
+				}
 			case page.ClientNavigationDispositionDownload:
 				a.expectDownload()
 			default:

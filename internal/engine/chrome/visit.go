@@ -52,6 +52,7 @@ type visit struct {
 	dialogs               []dialog
 	began                 time.Time // the start of the last call that ran the page
 	popupDue, downloadDue time.Time // until when one that a page asked for is awaited
+	lastDownload          time.Time // when the latest began
 	popupURL              string
 	calling               engine.TabID
 	activity              int // counts requests and navigations, to tell whether any came between two looks

@@ -109,13 +109,12 @@ func (f *Frame) navigate(nav *navigation) {
 			return
 		}
 	}
-	switch nav.url.Scheme() {
-	case "javascript":
-		f.runURL(nav)
+	if err := engine.CheckLinkScheme(nav.url.Scheme()); err != nil {
+		f.fail(nav, err)
 		return
-	case "http", "https", "data", "blob", "about":
-	default:
-		f.fail(nav, engine.ErrBlocked.With("%s: links are for another program, and are not opened", nav.url.Scheme()))
+	}
+	if nav.url.Scheme() == "javascript" {
+		f.runURL(nav)
 		return
 	}
 	if !nav.download && nav.response == nil && !f.confirmLeaving() || f.Window != current || f.closed {

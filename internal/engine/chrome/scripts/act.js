@@ -216,3 +216,6 @@ addEventListener('invalid', event => {
     if (focused() === control) reportInvalid(`${idOf(control)} ${control.validationMessage}`)
   })
 }, true)
+
+// A link that starts a download is told in the same way.
+globalThis.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && globalThis.reportDownload?.(''))
