@@ -77,3 +77,19 @@ func TestContentSecurityPolicy(t *testing.T) {
 		}
 	})
 }
+
+func TestAnImportHasTheNonceOfItsScript(t *testing.T) {
+	const script = "HTTP 200\nContent-Type: text/javascript\nAccess-Control-Allow-Origin: *\n\n"
+	onPage(t, `
+-- index.html --
+<meta http-equiv=Content-Security-Policy content="script-src 'self' 'nonce-yes'">
+<script nonce=yes src=with.js></script><script src=without.js></script>
+-- with.js --
+first = import('$OTHER/a.js').then(a => a.next())
+-- without.js --
+second = import('$OTHER/c.js')
+-- a.js --
+`+script+"export const next = () => import('./b.js')\n-- b.js --\n"+script+"0\n-- c.js --\n"+script+"0\n", func(t *testing.T, c *testkit.Client) {
+		testkit.Has(t, evaluate(c, "(await Promise.allSettled([first, second])).map(each => each.status).join()"), "fulfilled,rejected")
+	})
+}

@@ -115,6 +115,8 @@ type Request struct {
 	DownloadName string
 	// Sources are what the requester's Content-Security-Policy asks of the URL, and of each that it redirects to.
 	Sources []SourceList
+	// Upgrade says that the policy has those URLs fetched by https in place of http.
+	Upgrade bool
 }
 
 // SourceList is a directive of a Content-Security-Policy, with the origin that its 'self' means.

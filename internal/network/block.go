@@ -9,18 +9,29 @@ import (
 	"wraith/internal/web/weburl"
 )
 
-// checkMixedContent implements https://w3c.github.io/webappsec-mixed-content/: a secure page's images
-// are upgraded, and its other insecure requests refused.
-func (f *fetch) checkMixedContent() error {
-	securePage := strings.HasPrefix(f.Origin, "https:") || strings.HasPrefix(f.TopOrigin, "https:")
-	if !securePage || f.topLevel() || isTrustworthy(f.url) {
+// applyPolicy upgrades the current URL if it is that of a secure page's image or the page's Content-Security-Policy
+// asks for that, and then holds it against that policy.
+func (f *fetch) applyPolicy() error {
+	if f.url.Scheme() == "http" && (f.Upgrade || f.Destination == "image" && f.Mode != "cors" && f.isMixedContent()) {
+		if upgraded, err := weburl.Parse(csp.Upgraded(f.url.String()), nil); err == nil {
+			f.moveTo(upgraded)
+		}
+	}
+	if len(f.Sources) == 0 {
 		return nil
 	}
-	if f.Destination == "image" && f.Mode != "cors" {
-		if upgraded, err := weburl.Parse("https"+strings.TrimPrefix(f.url.String(), "http"), nil); err == nil {
-			f.moveTo(upgraded)
-			return nil
-		}
+	return csp.Check(f.Sources, f.url.String(), f.redirects > 0)
+}
+
+func (f *fetch) isMixedContent() bool {
+	securePage := strings.HasPrefix(f.Origin, "https:") || strings.HasPrefix(f.TopOrigin, "https:")
+	return securePage && !f.topLevel() && !isTrustworthy(f.url)
+}
+
+// checkMixedContent implements https://w3c.github.io/webappsec-mixed-content/#should-block-fetch.
+func (f *fetch) checkMixedContent() error {
+	if !f.isMixedContent() {
+		return nil
 	}
 	return engine.ErrBlocked.With("mixed content: an https page may not load %s", f.where())
 }

@@ -49,7 +49,7 @@ func (c *Client) Fetch(ctx context.Context, request *engine.Request) (*Response,
 		return nil, err
 	}
 	if f.Mode == "websocket" {
-		if err := csp.Check(f.Sources, f.URL, false); err != nil {
+		if err := f.applyPolicy(); err != nil {
 			return nil, err
 		}
 		return f.openSocket(ctx)
@@ -111,10 +111,8 @@ func (f *fetch) moveTo(target *weburl.URL) {
 // follow is https://fetch.spec.whatwg.org/#main-fetch up to the response, for each URL of the chain.
 func (f *fetch) follow(ctx context.Context) (*Response, error) {
 	for {
-		if len(f.Sources) > 0 {
-			if err := csp.Check(f.Sources, f.url.String(), f.redirects > 0); err != nil {
-				return nil, err
-			}
+		if err := f.applyPolicy(); err != nil {
+			return nil, err
 		}
 		if !weburl.IsHTTP(f.url) {
 			return f.schemeFetch()

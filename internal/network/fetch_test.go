@@ -221,6 +221,17 @@ func TestWhatAPageMayNotLoad(t *testing.T) {
 	}
 }
 
+func TestUpgradesComeBeforeThePolicy(t *testing.T) {
+	n := newInternet(t, Config{}, nil)
+	image, form := embed(siteA, "image", "http://b.test/"), link(siteA, siteA+"/?status=302&Location=http://a.test/next")
+	image.Sources, form.Sources = []engine.SourceList{{Sources: "https:"}}, []engine.SourceList{{Sources: "'self'", Self: siteA}}
+	n.get(image)
+	n.refuse(form, engine.ErrBlocked, "Content-Security-Policy")
+	form.Upgrade = true
+	response, _ := n.get(form)
+	equal(t, "the redirect's target", response.URL, siteA+"/next")
+}
+
 func TestIntegrity(t *testing.T) {
 	n := newInternet(t, Config{}, nil)
 	sum := sha512.Sum384([]byte("body"))

@@ -29,3 +29,19 @@ func TestAllows(t *testing.T) {
 		t.Error("the path of a redirect's target counts")
 	}
 }
+
+func TestADirectiveWithCurlyQuotesIsIgnored(t *testing.T) {
+	if list := Parse("https://a.test", "script-src ‘self’; img-src 'none'"); len(list) != 1 || list.CheckEval() != nil {
+		t.Errorf("%d policies, and the violation %v", len(list), list.CheckEval())
+	}
+}
+
+func TestUpgrades(t *testing.T) {
+	const policy = "default-src https:; upgrade-insecure-requests"
+	if !Parse("https://a.test", policy).Upgrades() || Parse("http://a.test", policy).Upgrades() || Parse("https://a.test", "img-src *").Upgrades() {
+		t.Error("only an https page with the directive upgrades")
+	}
+	if got := Upgraded("http://b.test:8/") + " " + Upgraded("http://localhost/"); got != "https://b.test:8/ http://localhost/" {
+		t.Error(got)
+	}
+}

@@ -5,6 +5,7 @@ package csp
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"wraith/internal/engine"
 	"wraith/internal/web/ascii"
@@ -30,7 +31,7 @@ func Parse(self string, values ...string) (list List) {
 		for text := range strings.SplitSeq(value, ",") {
 			p := &Policy{Text: ascii.Trim(text), self: self, directives: map[string]string{}}
 			for directive := range strings.SplitSeq(text, ";") {
-				if words := ascii.Fields(directive); len(words) > 0 {
+				if words := ascii.Fields(directive); len(words) > 0 && !strings.ContainsFunc(directive, isBeyondASCII) {
 					if _, repeated := p.directives[ascii.Lower(words[0])]; !repeated {
 						p.directives[ascii.Lower(words[0])] = strings.Join(words[1:], " ")
 					}
@@ -42,6 +43,17 @@ func Parse(self string, values ...string) (list List) {
 		}
 	}
 	return list
+}
+
+func isBeyondASCII(r rune) bool { return r > unicode.MaxASCII }
+
+// Upgrades reports whether a policy from an https origin has upgrade-insecure-requests. On an http page it would
+// only break what works.
+func (l List) Upgrades() bool {
+	return slices.ContainsFunc(l, func(p *Policy) bool {
+		_, has := p.directives["upgrade-insecure-requests"]
+		return has && strings.HasPrefix(p.self, "https:")
+	})
 }
 
 // fallbacks implements https://w3c.github.io/webappsec-csp/#directive-fallback-list.

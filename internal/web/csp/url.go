@@ -19,6 +19,14 @@ func Check(rules []engine.SourceList, url string, redirected bool) error {
 	return nil
 }
 
+// Upgraded implements https://w3c.github.io/webappsec-upgrade-insecure-requests/#upgrade-request, but for loopback.
+func Upgraded(address string) string {
+	if rest, insecure := strings.CutPrefix(address, "http:"); insecure && !weburl.Trustworthy(weburl.OriginOf(address)) {
+		return "https:" + rest
+	}
+	return address
+}
+
 // Allows implements https://w3c.github.io/webappsec-csp/#match-url-to-source-list.
 func Allows(rule engine.SourceList, address string, redirected bool) bool {
 	if ascii.HasPrefixFold(address, "data:") {

@@ -19,8 +19,10 @@ type policing struct {
 	policies csp.List
 	// policiesAhead are those of <meta> elements that the parser has not reached, which preloads must heed already.
 	policiesAhead csp.List
-	// vouched holds the policies that a nonce of some script has satisfied. The script's import() has that nonce too.
-	vouched csp.Pass
+	// An import() has the nonce of its script. scriptPasses holds the policies that each external script has satisfied, by
+	// URL. Other code has no name of its own, and gets vouched: those that the nonce of any script has.
+	scriptPasses map[string]csp.Pass
+	vouched      csp.Pass
 	// AgentEvaluates says that the agent's own code is running, to which no policy forbids eval.
 	AgentEvaluates bool
 }
@@ -122,7 +124,11 @@ func (w *Window) Restrict(request *engine.Request, policies csp.List) {
 }
 
 func (w *Window) restrict(request *engine.Request, policies csp.List, directive string, pass csp.Pass) {
-	rules, violation := policies.Rules(directive, pass, request.URL)
+	url := request.URL
+	if request.Upgrade = request.Upgrade || policies.Upgrades(); request.Upgrade || directive == "img-src" && strings.HasPrefix(w.Origin, "https:") {
+		url = csp.Upgraded(url) // as the host will
+	}
+	rules, violation := policies.Rules(directive, pass, url)
 	if request.Sources == nil {
 		request.Sources = rules
 	} else {
@@ -150,10 +156,14 @@ func (w *Window) maySubmit(form *dom.Node, action *weburl.URL) bool {
 	if w.policies == nil {
 		return true
 	}
-	rules, violation := w.policies.Rules("form-action", 0, action.String())
-	if !w.permits(violation, action.String(), form) {
-		address, _, _ := strings.Cut(action.String(), "?") // which has what was typed
-		w.Report(engine.Event{Kind: engine.LoadFailed, URL: address, Text: csp.Check(rules, action.String(), false).Error()})
+	url := action.String()
+	if w.policies.Upgrades() {
+		url = csp.Upgraded(url)
+	}
+	rules, violation := w.policies.Rules("form-action", 0, url)
+	if !w.permits(violation, url, form) {
+		address, _, _ := strings.Cut(url, "?") // which has what was typed
+		w.Report(engine.Event{Kind: engine.LoadFailed, URL: address, Text: csp.Check(rules, url, false).Error()})
 	}
 	return violation == nil
 }
@@ -185,9 +195,23 @@ func (w *Window) optionsFor(element *dom.Node, destination string, fromParser bo
 // importOptions completes the options of a module that import() asks for.
 func (w *Window) importOptions(options Options) Options {
 	if w.policies != nil && !options.ofScript {
-		options.pass = w.vouched | w.policies.PassFor("script-src-elem", csp.Element{Integrity: options.Integrity})
+		inherited, external := w.scriptPasses[options.Importer]
+		if !external {
+			inherited = w.vouched
+		}
+		options.pass = inherited | w.policies.PassFor("script-src-elem", csp.Element{Integrity: options.Integrity})
 	}
 	return options
+}
+
+func (w *Window) notePass(script *Script) {
+	if w.policies == nil {
+		return
+	}
+	if w.scriptPasses == nil {
+		w.scriptPasses = map[string]csp.Pass{}
+	}
+	w.scriptPasses[script.URL.String()] |= script.pass
 }
 
 // nonceOf implements https://w3c.github.io/webappsec-csp/#is-element-nonceable: a tag that was left open

@@ -189,7 +189,7 @@ func scriptKey(url *weburl.URL, module bool, options Options) preloadKey {
 	if module && options.CrossOrigin == "" {
 		options.CrossOrigin = "anonymous"
 	}
-	options.ofScript = false
+	options.ofScript, options.Importer = false, ""
 	return preloadKey{url.String(), "script", options}
 }
 
@@ -243,6 +243,7 @@ func (w *Window) decodeScript(resource *Resource, url *weburl.URL, module bool, 
 	if final, err := weburl.Parse(resource.URL, nil); err == nil && resource.Redirected {
 		script.URL = final
 	}
+	w.notePass(script)
 	if module {
 		charset = "UTF-8"
 	} else if charset = html.EncodingName(charset); charset == "" {

@@ -63,6 +63,8 @@ type Options struct {
 	CrossOrigin    string // "", "anonymous" or "use-credentials"
 	Integrity      string
 	ReferrerPolicy string
+	// Importer is the name of the script whose import() asks.
+	Importer string
 
 	pass csp.Pass
 	// ofScript says that pass is that of a script element, which its imports share.

@@ -220,7 +220,7 @@ func (l *Loader) importModule(referrer string, request js.ModuleRequest, promise
 		promise.Reject(err)
 		return
 	}
-	options := page.Options{Integrity: l.imports.integrity[key.url]}
+	options := page.Options{Integrity: l.imports.integrity[key.url], Importer: referrer}
 	l.load(key, options, func(m *module) {
 		l.loadGraph(m, options, func(missing string, err error) {
 			if missing != "" {
