@@ -57,6 +57,9 @@ func (s *Session) Wait(ctx context.Context, condition Condition) (Reply, error) 
 		met, err := c.runUntil(limit, func() (bool, error) { return c.holds(condition) })
 		if err == nil && !met {
 			err = ErrTimeout.With("waited %v in vain for %v: take a snapshot to see the page, or raise ms", limit, condition)
+		} else if err == nil && condition.Gone && condition.Selector != "" && c.dialog == nil {
+			// The selector is matched on the live page, so the capture may be from before the element went.
+			err = c.execute(engine.Action{Kind: engine.Wait, Duration: time.Millisecond})
 		}
 		return fmt.Sprintf("Waited for %v", condition), err
 	})

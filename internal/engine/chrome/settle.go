@@ -177,7 +177,8 @@ func (v *visit) openRequests(id engine.TabID) (urls []string) {
 
 // stopEndlessScripts ends the script of a tab that has not answered for the script limit, until ctx ends.
 func (t *tab) stopEndlessScripts(ctx context.Context) {
-	limit := t.settings.ScriptLimit
+	var limit time.Duration
+	t.locked(func() { limit = t.settings.ScriptLimit })
 	for ticks := time.Tick(limit / 20); ticks != nil; {
 		select {
 		case <-ctx.Done():
