@@ -133,5 +133,5 @@ func startChrome(ctx context.Context, scratch string) (string, error) {
 			return address, log.Close()
 		}
 	}
-	return "", fmt.Errorf("Chrome ended as it started: %w", chrome.Wait())
+	return "", fmt.Errorf("the peer's Chrome ended as it started: %w", chrome.Wait())
 }

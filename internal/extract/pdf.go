@@ -86,29 +86,6 @@ func (w *pageWalk) page(content, resources pdf.Value) {
 	}
 }
 
-// withoutRunningLines leaves out the headers, footers and numbers that pages repeat at their edges.
-func withoutRunningLines(lines []pdfLine) []pdfLine {
-	type running struct {
-		text string
-		y    float64
-	}
-	lines = slices.DeleteFunc(lines, func(line pdfLine) bool { return snapshot.IsBlank(string(line.text)) })
-	keys, repeats := map[int]running{}, map[running]int{}
-	for at, line := range lines {
-		if line.startsNextPage || at+1 == len(lines) || lines[at+1].startsNextPage {
-			keys[at] = running{strings.TrimFunc(string(line.text), func(r rune) bool { return !unicode.IsLetter(r) }), math.Round(line.y)}
-			repeats[keys[at]]++
-		}
-	}
-	var kept []pdfLine
-	for at, line := range lines {
-		if key, atEdge := keys[at]; !atEdge || repeats[key] < 3 || line.columnsInside > 1 {
-			kept = append(kept, line)
-		}
-	}
-	return kept
-}
-
 // headingSizes returns the type sizes above that of most text, from the largest down.
 func headingSizes(lines []pdfLine) (larger []float64) {
 	body := 0.0

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"wraith"
+	"wraith/internal/footprint"
 )
 
 var update = flag.Bool("update", false, "write docs/tools.md")
@@ -94,7 +95,7 @@ func TestPanicBecomesAnError(t *testing.T) {
 	defer slog.SetDefault(slog.Default())
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	faulty := browserTool("faulty", "", func(context.Context, caller, none) (string, error) { panic("broken") })
-	box := &Box{browser: new(wraith.Browser), entries: []entry{{Tool: faulty, access: listed}}}
+	box := &Box{browser: new(wraith.Browser), entries: []entry{{Tool: faulty, access: listed}}, tidier: new(footprint.Tidier)}
 	if _, err := box.Call(t.Context(), "faulty", nil); err == nil || !strings.Contains(err.Error(), "broken") {
 		t.Errorf("got %v", err)
 	}

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"wraith/internal/engine"
 	"wraith/internal/web/httprules"
@@ -153,12 +155,17 @@ func (m *Monitor) TakeAnswer(tab engine.TabID, method, url string, body []byte) 
 
 // alike reports whether two texts differ only in words that look generated: an ID, a time, a multipart boundary.
 func alike(a, b string) bool {
-	const minGeneratedBytes = 6
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'{}[],;=&?/", r) }
 	return slices.EqualFunc(strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator), func(x, y string) bool {
-		return x == y || min(len(x), len(y)) >= minGeneratedBytes && (strings.ContainsAny(x+y, "0123456789") || strings.HasPrefix(x, "--"))
+		return x == y || generated().MatchString(x) && generated().MatchString(y)
 	})
 }
+
+// generated matches what nobody would have typed or chosen: a boundary, a UUID or a long hexadecimal number, a time
+// to the millisecond, and a value of Math.random. Any other difference may ask for another answer.
+var generated = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^:?(--.{10,}|[[:xdigit:]-]{32,}|[12]\d{12}|\d{4}-\d\d-\d\dT\d\d(:|%3A)\d\d(:|%3A)\d\d\.\d{3}Z|0\.\w{10,})$`)
+})
 
 // operation tells apart the calls of an API that has one URL for all: GraphQL, JSON-RPC, WordPress.
 type operation struct{ Query, OperationName, Method, Action string }
