@@ -38,15 +38,24 @@ type Script struct {
 // setsOff reports whether a URL matches a trigger. That may leave out the scheme, and a URL's
 // query and fragment count only if it needs them.
 func setsOff(url, trigger string) bool {
+	// Any site could put the rest of "*.shop.example/" in its own path or query.
+	if site, _, hasPath := strings.Cut(withoutScheme(trigger), "/"); hasPath && strings.HasPrefix(site, "*.") {
+		if host, _, _ := strings.Cut(withoutScheme(url), "/"); !weburl.MatchesWildcards(site, host) {
+			return false
+		}
+	}
 	withoutFragment, _, _ := strings.Cut(url, "#")
 	bare, _, _ := strings.Cut(withoutFragment, "?")
 	for _, form := range [...]string{url, withoutFragment, bare, strings.TrimSuffix(bare, "/")} {
-		withoutScheme := strings.TrimPrefix(strings.TrimPrefix(form, "https://"), "http://")
-		if trigger != "" && (weburl.MatchesWildcards(trigger, form) || weburl.MatchesWildcards(trigger, withoutScheme)) {
+		if trigger != "" && (weburl.MatchesWildcards(trigger, form) || weburl.MatchesWildcards(trigger, withoutScheme(form))) {
 			return true
 		}
 	}
 	return false
+}
+
+func withoutScheme(url string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(url, "https://"), "http://")
 }
 
 // Folder holds scripts as files that a person can edit.

@@ -17,6 +17,10 @@ func TestTriggers(t *testing.T) {
 		{"shop.test/a.b", "https://shop.test/axb", false},
 		{"shop.test", "https://shop.test/basket", false},
 		{"shop.test/*", "https://other.test/?to=https://shop.test/", false},
+		{"*.shop.test/*", "https://a.b.shop.test/basket", true},
+		{"*.shop.test/*", "https://other.test/?to=a.shop.test/", false},
+		{"https://*.shop.test/*", "https://other.test/a.shop.test/", false},
+		{"*.pdf", "https://shop.test/terms.pdf", true},
 		{"", "about:blank", false},
 	} {
 		if setsOff(c.url, c.trigger) != c.want {
