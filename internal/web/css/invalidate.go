@@ -274,6 +274,7 @@ func (w watcher) AttributeChanged(element *dom.Node, change dom.AttrChange) {
 		d.touchClasses(element, change.Old, change.Value)
 		d.touchClasses(element, change.Value, change.Old)
 	case "id":
+		d.noteChange(element) // a form attribute may name it
 		d.touch(element, selector.ID, change.Old)
 		d.touch(element, selector.ID, change.Value)
 	case "style", "part", "exportparts", "open":

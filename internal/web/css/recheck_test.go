@@ -42,3 +42,14 @@ func TestAnswersAreCheckedAgainWhereverAChangeReaches(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormsNewIDChangesWhichControlsMakeItInvalid(t *testing.T) {
+	doc := open(`<!doctype html><style>:invalid { top: 1px }</style><form id=a></form><input form=a required>`, nil)
+	for _, id := range []string{"b", "a"} {
+		describe(doc)
+		doc.Body().FirstChild().SetAttr("id", id)
+		if got, want := describe(doc), describe(open(html.InnerHTML(doc.Node), nil)); !slices.Equal(got, want) {
+			t.Errorf("with the ID %s: got %q, want %q", id, got, want)
+		}
+	}
+}
