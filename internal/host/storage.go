@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"container/list"
 	"maps"
 	"slices"
 	"sync"
@@ -22,7 +23,6 @@ type webStorage struct {
 	mu    sync.Mutex
 	areas map[engine.StorageArea]*area
 	size  int
-	clock uint64
 	// removed holds what was removed since a tab last showed a new page, up to maxRemovedBytes.
 	removed      []removal
 	removedBytes int
@@ -34,14 +34,12 @@ type removal struct {
 }
 
 type area struct {
-	items map[string]item
+	order list.List // of the items, as they were added
+	items map[string]*list.Element
 	size  int
 }
 
-type item struct {
-	value string
-	added uint64
-}
+func itemAt(at *list.Element) *engine.StorageItem { return at.Value.(*engine.StorageItem) }
 
 // Storage implements engine.Host. The items come in the order in which they were added.
 func (h *Host) Storage(name engine.StorageArea) []engine.StorageItem {
@@ -52,12 +50,9 @@ func (h *Host) Storage(name engine.StorageArea) []engine.StorageItem {
 		return nil
 	}
 	items := make([]engine.StorageItem, 0, len(found.items))
-	for key, stored := range found.items {
-		items = append(items, engine.StorageItem{Key: key, Value: stored.value})
+	for at := found.order.Front(); at != nil; at = at.Next() {
+		items = append(items, *itemAt(at))
 	}
-	slices.SortFunc(items, func(a, b engine.StorageItem) int {
-		return cmp.Compare(found.items[a.Key].added, found.items[b.Key].added)
-	})
 	return items
 }
 
@@ -101,24 +96,27 @@ func (s *webStorage) change(name engine.StorageArea, change engine.StorageChange
 	}
 	target := s.areas[name]
 	if target == nil {
-		target = &area{items: map[string]item{}}
+		target = &area{items: map[string]*list.Element{}}
 	}
 	old, exists := target.items[change.Key]
 	growth := 0
 	if exists {
-		growth -= len(change.Key) + len(old.value)
-	} else {
-		s.clock++
-		old.added = s.clock
+		growth -= len(change.Key) + len(itemAt(old).Value)
 	}
-	if change.Remove {
-		delete(target.items, change.Key)
-	} else {
+	if !change.Remove {
 		growth += len(change.Key) + len(change.Value)
 		if target.size+growth > maxAreaBytes || s.size+growth > maxStorageBytes {
 			return false
 		}
-		target.items[change.Key] = item{change.Value, old.added}
+	}
+	switch {
+	case change.Remove && exists:
+		delete(target.items, change.Key)
+		target.order.Remove(old)
+	case exists:
+		itemAt(old).Value = change.Value
+	case !change.Remove:
+		target.items[change.Key] = target.order.PushBack(new(change.StorageItem))
 	}
 	if s.areas == nil {
 		s.areas = map[engine.StorageArea]*area{}
@@ -133,9 +131,9 @@ func (s *webStorage) change(name engine.StorageArea, change engine.StorageChange
 func (s *webStorage) noteRemovals(name engine.StorageArea, change engine.StorageChange) {
 	target := s.areas[name]
 	note := func(key string) {
-		if old, exists := target.items[key]; exists && s.removedBytes+len(key)+len(old.value) <= maxRemovedBytes {
-			s.removed = append(s.removed, removal{name, engine.StorageItem{Key: key, Value: old.value}})
-			s.removedBytes += len(key) + len(old.value) + len(name.Origin)
+		if old, exists := target.items[key]; exists && s.removedBytes+len(key)+len(itemAt(old).Value) <= maxRemovedBytes {
+			s.removed = append(s.removed, removal{name, *itemAt(old)})
+			s.removedBytes += len(key) + len(itemAt(old).Value) + len(name.Origin)
 		}
 	}
 	switch {

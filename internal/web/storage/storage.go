@@ -21,7 +21,7 @@ type Shelf struct {
 
 type area struct {
 	keys   []string
-	values map[string]string
+	values map[string]string // nil until the area is read
 	size   int
 	users  int
 }
@@ -58,9 +58,14 @@ func (s *Shelf) Open(name engine.StorageArea, broadcast func(Change)) *Storage {
 	return opened
 }
 
-// Reread replaces the copy by what the host holds.
-func (s *Storage) Reread() {
-	s.keys, s.values, s.size = nil, map[string]string{}, 0
+// Reread has the copy replaced by what the host holds, when it is next used.
+func (s *Storage) Reread() { s.keys, s.values, s.size = nil, nil, 0 }
+
+func (s *Storage) load() {
+	if s.values != nil {
+		return
+	}
+	s.values = map[string]string{}
 	for _, item := range s.shelf.Host.Storage(s.name) {
 		s.keys, s.values[item.Key] = append(s.keys, item.Key), item.Value
 		s.size += wtf8.Len(item.Key) + wtf8.Len(item.Value)
@@ -75,14 +80,17 @@ func (s *Storage) Close() {
 }
 
 // Keys returns the keys, for reading only.
-func (s *Storage) Keys() []string { return s.keys }
+func (s *Storage) Keys() []string {
+	s.load()
+	return s.keys
+}
 
 // Length returns the number of items.
-func (s *Storage) Length() int { return len(s.keys) }
+func (s *Storage) Length() int { return len(s.Keys()) }
 
 // Key returns a key, or nil past the last.
 func (s *Storage) Key(index uint32) *string {
-	if int(index) >= len(s.keys) {
+	if int(index) >= s.Length() {
 		return nil
 	}
 	return new(s.keys[index])
@@ -90,6 +98,7 @@ func (s *Storage) Key(index uint32) *string {
 
 // GetItem returns a value, or nil.
 func (s *Storage) GetItem(key string) *string {
+	s.load()
 	if value, ok := s.values[key]; ok {
 		return &value
 	}
@@ -98,7 +107,8 @@ func (s *Storage) GetItem(key string) *string {
 
 // SetItem sets a value, if the quota allows it.
 func (s *Storage) SetItem(key, value string) error {
-	old, size := s.GetItem(key), s.size+wtf8.Len(value)
+	old := s.GetItem(key)
+	size := s.size + wtf8.Len(value)
 	switch {
 	case old == nil:
 		size += wtf8.Len(key)
@@ -130,7 +140,7 @@ func (s *Storage) RemoveItem(key string) {
 
 // Clear removes all items.
 func (s *Storage) Clear() {
-	if len(s.keys) > 0 {
+	if s.Length() > 0 {
 		s.keys, s.values, s.size = nil, map[string]string{}, 0
 		s.commit(engine.StorageChange{Clear: true}, Change{})
 	}

@@ -2,6 +2,7 @@
 package xpath
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -72,7 +73,7 @@ func collect(found *xpath.NodeIterator) []*dom.Node {
 	if len(nodes) < 2 {
 		return nodes
 	}
-	// One walk of the tree sorts them for less than comparing pairs would cost.
+	// One walk of the subtree that has them all sorts them for less than comparing pairs would cost.
 	wanted := map[*dom.Node]bool{}
 	for _, node := range nodes {
 		wanted[node] = true
@@ -82,10 +83,7 @@ func collect(found *xpath.NodeIterator) []*dom.Node {
 			nodes = append(nodes, node)
 		}
 	}
-	root := nodes[0].Root()
-	if root.Type() == dom.AttributeNode {
-		root = root.OwnerElement().Root()
-	}
+	root := commonAncestor(nodes)
 	hasAttributes := slices.ContainsFunc(nodes, func(node *dom.Node) bool { return node.Type() == dom.AttributeNode })
 	nodes = nodes[:0]
 	for node := root; node != nil && len(nodes) < len(wanted); node = node.Following(root) {
@@ -95,6 +93,19 @@ func collect(found *xpath.NodeIterator) []*dom.Node {
 		}
 	}
 	return nodes
+}
+
+// commonAncestor takes an attribute to be at its element.
+func commonAncestor(nodes []*dom.Node) (ancestor *dom.Node) {
+	for _, node := range nodes {
+		if node.Type() == dom.AttributeNode {
+			node = node.OwnerElement()
+		}
+		for ancestor = cmp.Or(ancestor, node); !ancestor.Contains(node); {
+			ancestor = ancestor.Parent()
+		}
+	}
+	return ancestor
 }
 
 // String converts a value as the function string does.
