@@ -89,7 +89,7 @@ func timeBadInput(ctx context.Context, server subject, scratch string, input tes
 	if err != nil {
 		_, reply, _ = strings.Cut(err.Error(), "]: ")
 	}
-	return errors.Join(spent.judge(input.Name, reply, input.Says), s.visit(ctx, s.site.URL, ""))
+	return errors.Join(spent.judge(input.Name, reply, input.Says), s.visit(ctx, s.site.URL, "/sound", ""))
 }
 
 // timeMalformedMessage speaks the protocol itself, since a client library sends no such message.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,13 +46,17 @@ func (s *siteServer) stop() {
 	s.site.Close()
 }
 
-// visit opens one of the sound pages of testapps.BadSite.
-func (c *client) visit(ctx context.Context, url, session string) error {
+// visit opens one of the sound pages of testapps.BadSite, which must show its own path and all that its script builds.
+func (c *client) visit(ctx context.Context, origin, path, session string) error {
+	url := origin + path
 	reply, err := c.session.CallTool(ctx, &sdk.CallToolParams{Name: "browse_navigate", Arguments: args{"url": url, "session": session}})
 	if err != nil {
 		return err
 	}
 	text := reply.Content[0].(*sdk.TextContent).Text
+	if err := check(text, []string{"# Page " + path + "\n", "Item 19"}, nil); err != nil {
+		return fmt.Errorf("%s: %w", url, err)
+	}
 	if strings.Contains(text, "still open") { // on a busy machine a request may take longer than a call waits for it
 		if reply, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: "browse_wait", Arguments: args{"text": "Built", "session": session}}); err != nil || !reply.IsError {
 			return err
@@ -107,12 +112,12 @@ func navigateOften(ctx context.Context, c *siteServer, total int) error {
 	var early, now footprint
 	began := time.Now()
 	for i := 1; i <= total; i++ {
-		url := fmt.Sprint(c.site.URL, "/", i)
+		origin := c.site.URL
 		// The second half stays in one worker, where a leak has time to show.
 		if i%50 == 25 && i < total/2 {
-			url = strings.Replace(url, "127.0.0.1", "localhost", 1)
+			origin = strings.Replace(origin, "127.0.0.1", "localhost", 1)
 		}
-		if err := c.visit(ctx, url, ""); err != nil {
+		if err := c.visit(ctx, origin, fmt.Sprint("/", i), ""); err != nil {
 			return err
 		}
 		if tenth := max(total/10, 1); i%tenth == 0 {
@@ -130,7 +135,7 @@ func navigateOften(ctx context.Context, c *siteServer, total int) error {
 	return nil
 }
 
-// browseAtOnce has many sessions browse at once.
+// browseAtOnce has many sessions browse at once, each with a page and storage of its own.
 func browseAtOnce(ctx context.Context, c *siteServer, total int) error {
 	inEach := func(tool string) (err error) {
 		for i := 0; i < total && err == nil; i++ {
@@ -146,12 +151,16 @@ func browseAtOnce(ctx context.Context, c *siteServer, total int) error {
 	for i := range total {
 		sessions.Go(func() {
 			for page := 0; page < 5 && failures[i] == nil; page++ {
-				failures[i] = c.visit(ctx, fmt.Sprint(c.site.URL, "/", i, "/", page), strconv.Itoa(i))
+				failures[i] = c.visit(ctx, c.site.URL, fmt.Sprint("/", i, "/", page), strconv.Itoa(i))
 			}
 		})
 	}
 	sessions.Wait()
 	fmt.Printf("%d sessions opened 5 pages each in %v: %v\n", total, time.Since(began).Round(time.Millisecond), c.footprint())
+	for i := range total { // Each page counts the visits in its storage.
+		state, err := c.call(ctx, call{"browse_eval_js", args{"code": "`${location.pathname} after ${localStorage.visits} visits`", "session": strconv.Itoa(i)}})
+		failures[i] = cmp.Or(failures[i], err, check(state, []string{fmt.Sprintf("/%d/4 after 5 visits", i)}, nil))
+	}
 	err := inEach("browse_session_close")
 	fmt.Println("after closing them:", c.footprint())
 	return errors.Join(err, errors.Join(failures...))
