@@ -45,7 +45,7 @@ func SetDomain(cookie *engine.Cookie, domain string) bool {
 		domain = "[" + domain + "]"
 	}
 	url, err := weburl.Parse("http://"+domain, nil)
-	if err != nil || domain == "" || strings.ContainsAny(domain, "/?#@") {
+	if err != nil || domain == "" || strings.ContainsAny(domain, `/\?#@`) || strings.HasPrefix(url.Hostname(), ".") {
 		return false
 	}
 	_, isAddress := weburl.Address(url.Hostname())

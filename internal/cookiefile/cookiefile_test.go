@@ -70,6 +70,8 @@ func TestFaultsAreNamed(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(netscape)
 	f.Add(fromExtension)
+	f.Add("\\.\t0\t/\tF\t\tm")
+	f.Add("..\t0\t/\tF\t\tm")
 	f.Add(string(State{Cookies: cookies, Origins: []Origin{{"https://example.com", []engine.StorageItem{{Key: "k"}}}}}.JSON()))
 	f.Fuzz(func(t *testing.T, text string) {
 		state, err := Parse([]byte(text))
