@@ -184,7 +184,7 @@ func selectAttributeChanged(list *dom.Node, change dom.AttrChange) {
 		state, selected := stateFor[selectState](list), SelectedOptions(list)
 		state.chosen = nil
 		for _, option := range slices.Backward(selected) { // In a select with one choice, the first stays.
-			setSelectedness(option, !change.Present || stateFor[optionState](option).dirty || option.HasAttr("selected"))
+			setSelectedness(option, true)
 		}
 	}
 	if change.Name == "multiple" || change.Name == "size" {
