@@ -1,4 +1,4 @@
-// Package js is a thin binding to QuickJS. It knows nothing of the web, imports only wtf8 of
+// Package js is a thin binding to QuickJS. It knows nothing of the web, imports only ascii and wtf8 of
 // Wraith, and is the only package that uses unsafe. A Runtime and all that it made belong to one
 // goroutine at a time.
 //

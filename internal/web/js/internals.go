@@ -126,6 +126,9 @@ var functionMethods [8]lib.TJSCFunctionListEntry
 //go:linkname functionToString modernc.org/libquickjs._js_function_toString
 func functionToString(tls *libc.TLS, ctx uintptr, this raw, argc int32, argv uintptr) raw
 
+//go:linkname resizeAtomHash modernc.org/libquickjs._JS_ResizeAtomHash
+func resizeAtomHash(tls *libc.TLS, rt uintptr, size int32) int32
+
 // at views memory that Go does not manage, or a Go object that is kept alive elsewhere.
 func at[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
 

@@ -8,6 +8,8 @@ import (
 
 	"modernc.org/libc"
 	lib "modernc.org/libquickjs"
+
+	"wraith/internal/web/ascii"
 )
 
 // QuickJS takes time quadratic in the size of a character class to compile it, and libraries build dozens
@@ -84,7 +86,7 @@ func skeletonOf(source string) string {
 // wideCharacter returns the length of the \uXXXX or of the byte beyond ASCII that text starts with, or zero.
 func wideCharacter(text string) int {
 	switch {
-	case len(text) >= 6 && strings.HasPrefix(text, `\u`) && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == "":
+	case len(text) >= 6 && strings.HasPrefix(text, `\u`) && ascii.IsHex(text[2]) && ascii.IsHex(text[3]) && ascii.IsHex(text[4]) && ascii.IsHex(text[5]):
 		return 6
 	case text != "" && text[0] >= utf8.RuneSelf:
 		return 1

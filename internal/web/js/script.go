@@ -2,6 +2,7 @@ package js
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unsafe"
 
 	lib "modernc.org/libquickjs"
@@ -55,12 +56,26 @@ func (c *Context) Load(bytecode []byte, source string) (Code, error) {
 		c.runtime.keepSource(id, source)
 	}
 	bytecode = bytecode[sourceIDSize:]
+	c.runtime.makeRoomFor(source)
 	v, err := c.run(func() raw {
 		address, length := c.runtime.lend(unsafe.String(unsafe.SliceData(bytecode), len(bytecode)))
 		defer c.runtime.lend("")
 		return lib.XJS_ReadObject(c.tls, c.ptr, address, length, lib.MJS_READ_OBJ_BYTECODE)
 	})
 	return Code{v}, err
+}
+
+// makeRoomFor prepares for what a large script brings. Its names would crowd QuickJS's table, which grows only at two
+// to a slot, and the objects that it makes as it starts would be searched for cycles over and over, in vain.
+func (r *Runtime) makeRoomFor(source string) {
+	const bytesPerSlot, heapPerByte, mostHeap = 25, 20, 48 << 20
+	state := r.state()
+	if slots := int32(1) << bits.Len(uint(len(source)/bytesPerSlot)); slots > state.Fatom_hash_size && !r.broken {
+		resizeAtomHash(r.tls, r.ptr, slots) // without the memory, the old table serves
+	}
+	if expected := lib.Size_t(min(r.HeapSize()+heapPerByte*int64(len(source)), mostHeap)); expected > state.Fmalloc_gc_threshold {
+		lib.XJS_SetGCThreshold(r.tls, r.ptr, expected)
+	}
 }
 
 func (c *Context) save(code Code, source sourceID) ([]byte, error) {
@@ -91,6 +106,7 @@ func Compile(source, name string, goal Goal, memoryLimit int64) ([]byte, error) 
 	defer r.Close()
 	// Nothing here becomes garbage in a cycle.
 	lib.XJS_SetGCThreshold(r.tls, r.ptr, ^lib.Size_t(0))
+	r.makeRoomFor(source)
 	c, err := r.adopt(lib.XJS_NewContextRaw(r.tls, r.ptr))
 	if err != nil {
 		return nil, err
