@@ -132,7 +132,7 @@ func (c *call) takeNotices() []string {
 		events[i].Text = c.passwords.hide(events[i].Text) // before a cut can leave half of one
 	}
 	for _, kind := range [...]engine.EventKind{
-		engine.Crashed, engine.ScriptStopped, engine.LoadFailed, engine.Downloaded, engine.TabOpened,
+		engine.Crashed, engine.ScriptStopped, engine.LoadFailed, engine.CutShort, engine.Downloaded, engine.TabOpened,
 		engine.TabClosed, engine.DialogShown, engine.FormInvalid, engine.FileChooser,
 	} {
 		found := slices.Compact(ofKind(events, kind))
@@ -154,6 +154,10 @@ func (c *call) eventNotice(event engine.Event) string {
 	switch event.Kind {
 	case engine.LoadFailed:
 		return fmt.Sprintf("%s did not load: %s", briefly(event.URL), briefly(event.Text))
+	case engine.CutShort:
+		if event.URL != "" {
+			return briefly(traffic.MaskURLs(event.URL)) + ": " + briefly(event.Text)
+		}
 	case engine.Downloaded:
 		return "downloaded to " + event.Text
 	case engine.TabOpened:

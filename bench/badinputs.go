@@ -43,7 +43,7 @@ func costOf(pid int, work func()) (c cost) {
 // judge prints a row, and fails unless the reply says something in time.
 func (c cost) judge(input, reply, says string) error {
 	fmt.Printf("| %s | %.1f | %d | %.300s |\n", input, c.took.Seconds(), c.peak/megabyte, strings.Join(strings.Fields(reply), " "))
-	if !regexp.MustCompile(says).MatchString(reply) || c.took > 30*time.Second || c.peak > 1<<30 {
+	if !regexp.MustCompile(says).MatchString(reply) || c.took > 30*time.Second || c.peak > 1e9 {
 		return fmt.Errorf("%s: no clear reply within 30 s and 1 GB", input)
 	}
 	return nil
@@ -123,7 +123,7 @@ func timeMalformedMessage(ctx context.Context, server subject, scratch, name str
 
 // timeGrowth opens and reads a large real page, and then the same page with ten times the body.
 func timeGrowth(ctx context.Context, server subject, scratch, name string) error {
-	const path, mark = "/python/library/stdtypes.html", 15
+	const path, mark = "/python/library/stdtypes.html", 12
 	sites, err := testapps.Sites()
 	if err != nil {
 		return err

@@ -129,7 +129,7 @@ func navigateOften(ctx context.Context, c *siteServer, total int) error {
 			began = time.Now()
 		}
 	}
-	if now.memory > early.memory*12/10 || now.files > early.files+4 || now.processes > early.processes {
+	if now.memory > early.memory*12/10 || now.files > early.files || now.processes > early.processes {
 		return errors.New("the server holds more at the end than after the first tenth")
 	}
 	return nil

@@ -32,4 +32,5 @@ const (
 	FileChooser                        // a click opened the file chooser of the input Node
 	Crashed                            // Text says how the page's process ended between calls
 	NotTaken                           // the page did not accept a drop, or an Upload's click opened no file chooser
+	CutShort                           // Text says what is missing from the page, for a limit or a broken connection
 )

@@ -111,3 +111,13 @@ func TestNativeNamesAnEngineThatCan(t *testing.T) {
 	Has(t, c.Refused("browse_scroll", nil), "Layout not available in native engine", "cdp")
 	Has(t, c.Call("browse_reload", nil), "without its scripts", "engine_type=auto")
 }
+
+func TestAFailedRequestDoesNotHideThatAPageWasCut(t *testing.T) {
+	t.Parallel()
+	c, site := Serve(t, "sevro"), NewSite(t, `
+-- index.html --
+<script src=missing.js></script><body><script>
+let e = document.body
+for (let i = 0; i < 3000; i++) e = e.appendChild(document.createElement('div'))</script>`)
+	Has(t, c.Open(site.URL), "[1 failed request; HTTP 404", "[elements nested more than 2,048 deep are left out]")
+}

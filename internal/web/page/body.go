@@ -122,7 +122,7 @@ func (w *Window) receive(data []byte, err error) {
 	}
 	response, ended := w.response, w.stream.ended
 	if err != nil && !errors.Is(err, context.Canceled) {
-		w.Report(engine.Event{Kind: engine.RequestFailed, URL: response.URL, Text: "the document was cut short: " + err.Error()})
+		w.Report(engine.Event{Kind: engine.CutShort, URL: response.URL, Text: "the document was cut short: " + err.Error()})
 	}
 	if data = data[w.received:]; !ended {
 		// Neither byte is ever part of a multi-byte character, so no character is cut in two.

@@ -158,7 +158,7 @@ func (w *Window) connectFrame(element *dom.Node) {
 		return
 	}
 	if depth > maxFrameDepth || len(w.Frame.Top().inclusiveDescendants()) > maxFrames {
-		w.Report(engine.Event{Kind: engine.RequestFailed, URL: element.Attr("src"), Text: "too many frames, or frames nested too deeply"})
+		w.Report(engine.Event{Kind: engine.CutShort, Text: "a frame stays empty: too many frames, or frames nested too deeply"})
 		return
 	}
 	frame := newFrame(w.Frame.Tab, w.Frame, element)

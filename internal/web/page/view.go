@@ -32,7 +32,7 @@ func (t *Tab) View() *engine.View {
 		attrs: make([]engine.Attr, 0, attrs), shared: map[*engine.Style]int32{}, equal: map[engine.Style]int32{},
 	}
 	if b.addDocument(w, true); b.tooDeep {
-		w.Report(engine.Event{Kind: engine.RequestFailed, URL: b.view.URL, Text: "elements nested more than 2,048 deep are left out"})
+		w.Report(engine.Event{Kind: engine.CutShort, Text: "elements nested more than 2,048 deep are left out"})
 	}
 	return b.view
 }
