@@ -16,7 +16,7 @@ func hashOf(source string) string {
 
 // policyProbe tries every way to run a script or reach another origin, and notes those that work.
 const policyProbe = `<script nonce=yes>
-ran = new Set; note = name => ran.add(name)
+ran = new Set; note = name => ran.add(name); onmessage = event => note(event.data)
 document.addEventListener('securitypolicyviolation', event => event.blockedURI == 'inline' && note('told'))</script>
 <base href=$OTHER/>
 <script>note('inline')</script><script>note('hashed')</script><script nonce=no>note('guessed')</script>
@@ -27,7 +27,6 @@ document.addEventListener('securitypolicyviolation', event => event.blockedURI =
 <iframe srcdoc="<script>parent.note('srcdoc')</script>"></iframe><iframe src=$OTHER/frame.html></iframe>
 <iframe name=sink></iframe><form id=f target=sink action=$SELF/form.html></form>
 <script nonce=yes>
-onmessage = event => note(event.data)
 const attempt = async (name, steps) => { try { await steps(); note(name) } catch {} }
 if (document.baseURI != location.href) note('base')
 b.click(); a.click(); f.submit()
