@@ -54,6 +54,10 @@ func (r round) step(c *client, row string, since time.Time, shows, gone []string
 		return err
 	}
 	snapshot, err := c.call(r.ctx, r.snapshot())
+	// At its fastest settings the peer does not wait for a page's requests, so it may look again.
+	for err == nil && r.name == peerName && check(snapshot, shows, gone) != nil && time.Since(since) < 10*time.Second {
+		snapshot, err = c.call(r.ctx, r.snapshot())
+	}
 	if err != nil {
 		return err
 	}
