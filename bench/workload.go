@@ -36,7 +36,7 @@ func workloads() []workload {
 	others := inSet("the other pages", []workload{
 		{name: "A PostgreSQL tutorial page", path: "/postgresql/tutorial-join.html", shows: []string{"Joins Between Tables", "Aggregate Functions"}},
 		{name: "os.html", path: "/python/library/os.html", shows: []string{"Miscellaneous operating system interfaces", "GRND_RANDOM", "Sphinx"}},
-		{name: "docsify", path: "/frameworks/docsify/", shows: []string{"Harbour handbook", "Start with the tides"}, needsScripts: true},
+		{name: "docsify", path: "/frameworks/docsify/", shows: []string{"Harbour handbook", "before you arrive"}, needsScripts: true},
 		{name: "MUI and Radix", path: "/frameworks/widgets/", shows: []string{"Chosen: North, Small"}, needsScripts: true},
 		{name: "Redoc", path: "/frameworks/redoc/", shows: []string{"Harbour API", "Remove a booking"}, needsScripts: true},
 	})
