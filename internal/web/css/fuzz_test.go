@@ -46,7 +46,7 @@ func FuzzSheet(f *testing.F) {
 
 // FuzzValue gives a value to every property. What one accepts, it must accept again as serialized.
 func FuzzValue(f *testing.F) {
-	for _, seed := range []string{"1px solid red", "min(1px, 2em) / 3", "url(a) no-repeat left 1px top", "a 1s ease-in, b", `"a" [b] repeat(2, 1fr)`} {
+	for _, seed := range []string{"1px solid red", "min(1px, 2em) / 3", "url(a) no-repeat left 1px top", "a 1s ease-in, b", `"a" [b] repeat(2, 1fr)`, "1000000", "99999999999"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"strings"
 
 	"wraith/internal/web/ascii"
@@ -254,6 +255,8 @@ func (m *matcher) quantity(g *Grammar, v *syntax.Value) (Term, bool) {
 		t.Text, dimension = "px", Length
 	case dimension == Scalar && want == Angle && t.Number == 0:
 		t.Text, dimension = "deg", Angle
+	case g.text == "integer":
+		t.Number, t.integer = max(math.MinInt32, min(t.Number, math.MaxInt32)), true
 	}
 	return t, dimension == want && (!g.nonNegative || t.Number >= 0) && (g.text != "integer" || v.Integer)
 }

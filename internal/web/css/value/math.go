@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"math"
+	"strconv"
 	"strings"
 
 	"wraith/internal/web/ascii"
@@ -175,6 +176,8 @@ func formatNumeric(t *Term) string {
 		text = "infinity"
 	case math.IsInf(t.Number, -1):
 		text = "-infinity"
+	case t.integer && t.Number == float64(int32(t.Number)):
+		return strconv.Itoa(int(t.Number))
 	default:
 		return syntax.FormatNumber(t.Number) + t.Text
 	}

@@ -22,7 +22,7 @@ func reduce(root *Term, leaf func(Term) Term) Term {
 		t.Number = 0
 	}
 	if root.integer {
-		t.Number = math.Floor(t.Number + 0.5)
+		t.Number, t.integer = math.Floor(t.Number+0.5), true
 	}
 	t.Number = max(-largest, min(t.Number, largest))
 	return t

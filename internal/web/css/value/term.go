@@ -33,7 +33,7 @@ const (
 // Term is a part of a value.
 type Term struct {
 	Kind Kind
-	// nonNegative and integer are what the place of a math function demands of its result.
+	// nonNegative and integer are what the place of a math function demands of its result. An integer keeps all its digits.
 	nonNegative, integer bool
 	Number               float64
 	Text                 string
